@@ -1,0 +1,88 @@
+/** The simulation through `erodeGrid`, `talusPass` and the systems. */
+import { createWorld } from "bitecs";
+import { hills } from "../examples/terrain.ts";
+import {
+  addChunk,
+  addTerrain,
+  createErosion,
+  erodeGrid,
+  type Erosion,
+  type ErosionOptions,
+  runTicks,
+  talusPass,
+} from "../mod.ts";
+import { collect, fastest, percentile, report } from "./measure.ts";
+
+export interface Game {
+  erosion: Erosion;
+  /** Runs frames, and gives the milliseconds that each took. */
+  play: (frames: number) => Float64Array;
+}
+
+export function createGame(options: ErosionOptions): Game {
+  const world = createWorld(), erosion = createErosion(world, { cellSize: 10, ticksPerSecond: Infinity, ...options });
+  const play = (frames: number): Float64Array => {
+    const times = new Float64Array(frames);
+    for (let i = 0; i < frames; i++) {
+      const start = performance.now();
+      erosion.system(world);
+      times[i] = performance.now() - start;
+    }
+    return times;
+  };
+  return { erosion, play };
+}
+
+export function functions(unit: number): void {
+  for (const size of [256, 1024]) {
+    const grid = hills(size, 2);
+    report(`erodeGrid, ${size} a side: baselines`, size * size * 1000 / fastest(() => erodeGrid(grid), 2) / unit, {
+      atLeast: 4.2,
+    });
+    for (const fluxQ14 of [0, 2048]) {
+      const heights = Int32Array.from(grid.heights, (height) => height * 100);
+      const pass = (): void => talusPass(heights, { columns: size, rows: size, talus: 300, fluxQ14 });
+      report(`talusPass, ${size} a side, fluxQ14 ${fluxQ14}: baselines`, size * size / fastest(pass, 200) / unit);
+    }
+  }
+}
+
+export function systems(unit: number): void {
+  for (const size of [256, 1024]) {
+    const { erosion, play } = createGame({});
+    addTerrain(erosion, hills(size, 2));
+    play(300);
+    const from = erosion.tick, spent = play(1500).reduce((a, b) => a + b);
+    report(`erosion.system, ${size} a side: baselines`, size * size * (erosion.tick - from) / spent / unit, {
+      atLeast: 3.5,
+    });
+  }
+}
+
+export function frames(): void {
+  const { heights } = hills(128, 3);
+  for (const side of [1, 32]) {
+    collect();
+    const before = Deno.memoryUsage().rss, { erosion, play } = createGame({});
+    for (let i = 0; i < side * side; i++) addChunk(erosion, { x: i % side, y: Math.floor(i / side), heights });
+    const chunks = `${side * side} chunk${side > 1 ? "s" : ""}`;
+    report(`${chunks}: 99th percentile frame, loading included, in budgets`, percentile(play(3000), 0.99) / 2, {
+      atMost: 1.15,
+    });
+    runTicks(erosion, 1);
+    collect();
+    if (side > 1) {
+      report(`${chunks}: bytes a cell`, (Deno.memoryUsage().rss - before) / side ** 2 / heights.length, { atMost: 96 });
+    }
+    report(`${chunks}: bytes of garbage a frame, median`, garbage(play));
+  }
+}
+
+function garbage(play: Game["play"]): number {
+  const made = (frames: number): number => {
+    const before = Deno.memoryUsage().heapUsed;
+    play(frames);
+    return Deno.memoryUsage().heapUsed - before;
+  };
+  return percentile(Array.from({ length: 101 }, () => (made(9) - made(1)) / 8), 0.5);
+}

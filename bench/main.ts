@@ -1,0 +1,13 @@
+/** `deno task bench` runs every scene; name some to run only those. */
+import { baseline } from "./baseline.ts";
+import { frames, functions, systems } from "./erosion.ts";
+import { report } from "./measure.ts";
+
+const SCENES: Record<string, (unit: number) => unknown> = { functions, systems, frames };
+
+const unknown = Deno.args.find((name) => !Object.hasOwn(SCENES, name));
+if (unknown) throw new RangeError(`there is no scene "${unknown}"; the scenes are ${Object.keys(SCENES).join(", ")}`);
+
+const unit = baseline();
+report("baseline: million cell-steps a second", unit / 1000);
+for (const name of Deno.args.length > 0 ? Deno.args : Object.keys(SCENES)) await SCENES[name](unit);

@@ -1,0 +1,24 @@
+import { type Changed, createChanged } from "./changed.ts";
+import { type Chunk, createChunk } from "./chunk.ts";
+import { createHeightfield, type Heightfield } from "./heightfield.ts";
+import { createMeiState, type MeiState } from "./mei_state.ts";
+
+/** The components of one world. Stores are plain arrays, as versioned entity ids can be huge or negative. */
+export interface Components {
+  readonly Chunk: Chunk;
+  readonly Heightfield: Heightfield;
+  readonly MeiState: MeiState;
+  readonly Changed: Changed;
+}
+
+export const createComponents = (): Components => ({
+  Chunk: createChunk(),
+  Heightfield: createHeightfield(),
+  MeiState: createMeiState(),
+  Changed: createChanged(),
+});
+
+/** Drops an entity's data, which bitecs would leave for the next holder of its id. */
+export function forget(component: object, eid: number): void {
+  for (const store of Object.values(component)) delete store[eid];
+}

@@ -1,0 +1,64 @@
+import { anObject, checkArray, point, scale, size } from "./checks.ts";
+
+/** A position in world units. */
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** A heightmap. Cell (i, j) is at index `j * columns + i` and lies at `origin` + (i, j) * `cellSize`. */
+export interface Grid {
+  columns: number;
+  rows: number;
+  /** The distance between neighbouring cells, in world units. */
+  cellSize: number;
+  heights: Float32Array;
+  /** Nonzero where there is no ground. Heights there are ignored. */
+  absent?: Uint8Array;
+  /** Where cell (0, 0) lies; (0, 0) by default. */
+  origin?: Point;
+}
+
+/** Checks everything about a grid but its heights' values. */
+export function checkShape(grid: Grid): void {
+  anObject("grid", grid);
+  size("columns", grid.columns);
+  size("rows", grid.rows);
+  scale("cellSize", grid.cellSize);
+  if (grid.origin !== undefined) point("origin", grid.origin);
+  checkArray("heights", grid.heights, [Float32Array, grid.columns * grid.rows]);
+  if (grid.absent !== undefined) checkArray("absent", grid.absent, [Uint8Array, grid.heights.length]);
+}
+
+/** Names the height at an index, for an error message. */
+export const nameCell = ({ columns, heights }: Grid, i: number): string =>
+  `heights[${i}] (column ${i % columns}, row ${Math.floor(i / columns)}) is ${heights[i]}`;
+
+export function checkGrid(grid: Grid): void {
+  checkShape(grid);
+  const { heights, absent } = grid;
+  for (let i = 0; i < heights.length; i++) {
+    if (!Number.isFinite(heights[i]) && !absent?.[i]) {
+      throw new RangeError(`${nameCell(grid, i)}; heights must be finite, unless the cell is marked in absent`);
+    }
+  }
+}
+
+/** A grid with the place and the absent cells of another, and the given heights. */
+export function withHeights({ columns, rows, cellSize, absent, origin }: Grid, heights: Float32Array): Grid {
+  return {
+    columns,
+    rows,
+    cellSize,
+    heights,
+    ...(absent && { absent: absent.slice() }),
+    ...(origin && { origin: { ...origin } }),
+  };
+}
+
+/** The bytes in one array of a grid: its heights, or its water or sediment. */
+export function gridBytes(columns: number, rows: number): number {
+  size("columns", columns);
+  size("rows", rows);
+  return columns * rows * Float32Array.BYTES_PER_ELEMENT;
+}

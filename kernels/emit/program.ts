@@ -1,0 +1,77 @@
+/** Assembles kernels, once each for a layout, and binds them to a memory. */
+import assemble from "watr/compile";
+import type { Kernel } from "../expression.ts";
+import { COPY_FUNCTION, haloFunctions } from "./halo.ts";
+import type { Layout } from "./layout.ts";
+import { kernelFunction } from "./wasm.ts";
+
+/** A kernel and a name that no other kernel has. */
+export interface Recipe {
+  readonly name: string;
+  readonly build: () => Kernel;
+  /** The caller fills the halo, and there are no neighbours to tell. */
+  readonly alone?: boolean;
+}
+
+export interface Program {
+  readonly module: WebAssembly.Module;
+  /** Bit n is set if the kernel writes the field in slot n. */
+  readonly written: number;
+  /** See `kernelFunction`. */
+  readonly run: (
+    tile: number,
+    scratch: number,
+    settings: number,
+    parity: number,
+    x: number,
+    y: number,
+    columns: number,
+    rows: number,
+  ) => number;
+}
+
+/** See halo.ts. */
+export interface Movers {
+  readonly post: (tile: number, field: number, which: number) => void;
+  readonly copy: (to: number, toRow: number, from: number, fromRow: number, bytes: number, rows: number) => void;
+}
+
+interface Source {
+  readonly name: string;
+  readonly emit: () => [code: string, written: number];
+}
+
+type Compiled = Omit<Program, "run">;
+const compiled = new Map<string, Compiled>();
+
+/** All that a 32-bit memory can have. */
+export const MAX_PAGES = 65536;
+export const PAGE_BYTES = 65536;
+
+function link<T>(memory: WebAssembly.Memory, layout: Layout, { name, emit }: Source): Compiled & T {
+  const shared = !(memory.buffer instanceof ArrayBuffer);
+  const key = `${name} ${layout.columns}x${layout.rows} ${shared}`;
+  if (!compiled.has(key)) {
+    const [code, written] = emit();
+    // Deno checks bounds in code, and needs one test fewer for each access whose offset is below the declared size.
+    const limits = `${Math.ceil(layout.tileBytes / PAGE_BYTES)} ${shared ? `${MAX_PAGES} shared` : ""}`;
+    const text = `(module (import "env" "memory" (memory ${limits})) ${code})`;
+    compiled.set(key, { module: new WebAssembly.Module(assemble(text)), written });
+  }
+  const program = compiled.get(key)!;
+  return { ...program, ...new WebAssembly.Instance(program.module, { env: { memory } }).exports as T };
+}
+
+/** The memory must have room for a tile. */
+export function linkProgram(memory: WebAssembly.Memory, layout: Layout, { name, build, alone }: Recipe): Program {
+  const emit: Source["emit"] = () => {
+    const kernel = build();
+    const written = kernel.writes.reduce((bits, [field]) => bits | 1 << field.value, 0);
+    return [(alone ? "" : haloFunctions(layout)) + kernelFunction(kernel, layout, !alone), written];
+  };
+  return link<Pick<Program, "run">>(memory, layout, { name, emit });
+}
+
+export function linkMovers(memory: WebAssembly.Memory, layout: Layout): Movers {
+  return link<Movers>(memory, layout, { name: "movers", emit: () => [haloFunctions(layout) + COPY_FUNCTION, 0] });
+}

@@ -1,0 +1,89 @@
+/**
+ * Splits a kernel into passes. A value that is read at a neighbour must be finished for that neighbour first, so each
+ * such read starts a new pass, and values that cross from one pass to a later one are kept in scratch memory.
+ */
+import type { Expression, Kernel, Offset } from "../expression.ts";
+
+/** How far beyond the cells being updated a value is needed, in cells; `left` and `top` are negative. */
+export interface Reach {
+  left: number;
+  right: number;
+  top: number;
+  bottom: number;
+}
+
+export interface Pass {
+  /** What it computes, operands first. */
+  readonly steps: Expression[];
+  readonly reach: Reach;
+}
+
+export interface Schedule {
+  /** The last pass finishes the kernel's results. */
+  readonly passes: Pass[];
+  /** The values that a later pass reads, each with the pass that computes it. */
+  readonly kept: Map<Expression, Pass>;
+  /** Slots of the fields that are read outside the cells being updated. */
+  readonly borrowed: number[];
+}
+
+export const isInput = ({ op }: Expression): boolean => op === "constant" || op === "uniform" || op === "field";
+
+const none = (): Reach => ({ left: 0, right: 0, top: 0, bottom: 0 });
+
+function extend(reach: Reach, by: Reach, { dx, dy }: Offset = { dx: 0, dy: 0 }): void {
+  reach.left = Math.min(reach.left, by.left + dx);
+  reach.right = Math.max(reach.right, by.right + dx);
+  reach.top = Math.min(reach.top, by.top + dy);
+  reach.bottom = Math.max(reach.bottom, by.bottom + dy);
+}
+
+/** Everything that the roots depend on, operands first, without going into those for which `stop` holds. */
+function operandsFirst(roots: Expression[], stop: (node: Expression) => boolean): Expression[] {
+  const order = new Set<Expression>();
+  const visit = (node: Expression): void => {
+    if (order.has(node) || stop(node)) return;
+    node.args.forEach(visit);
+    order.add(node);
+  };
+  roots.forEach(visit);
+  return [...order];
+}
+
+export function schedule({ writes, outputs = [], exported, alarm }: Kernel): Schedule {
+  const results = [...writes.map(([, value]) => value), ...outputs, exported, alarm].filter((node) =>
+    node !== undefined
+  );
+  const nodes = operandsFirst(results, () => false);
+
+  const depth = new Map<Expression, number>();
+  for (const node of nodes) {
+    depth.set(node, Math.max(0, ...node.args.map((arg) => depth.get(arg)!)) + (node.op === "at" ? 1 : 0));
+  }
+  const reach = new Map(nodes.map((node) => [node, none()]));
+  const borrowed = new Set<number>();
+  for (const node of nodes.toReversed()) {
+    for (const arg of node.args) extend(reach.get(arg)!, reach.get(node)!, node.offset);
+    const outside = [...Object.values(reach.get(node)!), node.offset.dx, node.offset.dy].some(Boolean);
+    if (node.op === "field" && outside) borrowed.add(node.value);
+  }
+
+  const shared = nodes.filter(({ op }) => op === "at").map(({ args }) => args[0]);
+  const last = Math.max(...depth.values());
+  const home = new Map<Expression, Pass>(), kept = new Map<Expression, Pass>();
+  const passes = Array.from({ length: last + 1 }, (_, index): Pass => {
+    const roots = index === last ? results : shared.filter((node) => depth.get(node) === index);
+    // Working out a single operation again is cheaper than keeping its result.
+    const redo = (node: Expression): boolean =>
+      node.args.every((arg) => isInput(arg) || kept.has(arg)) && !kept.has(node) && !shared.includes(node);
+    const steps = operandsFirst(roots, (node) => home.has(node) && !redo(node));
+    const pass = { steps, reach: none() };
+    for (const node of [...roots, ...steps.flatMap(({ args }) => args)]) {
+      if (!steps.includes(node)) kept.set(node, home.get(node)!);
+    }
+    for (const node of steps) if (!home.has(node)) home.set(node, pass);
+    return pass;
+  });
+  for (const [node, pass] of kept) extend(pass.reach, reach.get(node)!);
+  return { passes, kept, borrowed: [...borrowed] };
+}

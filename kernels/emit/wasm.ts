@@ -1,0 +1,164 @@
+/**
+ * Turns a kernel into a Wasm function that sweeps a rectangle of one tile, four cells at a time.
+ *
+ * The passes advance together, row by row, each as far ahead of the last as its results are needed. A kept value so
+ * lives for only a few rows. Each is stored a few rows below the one before it in a single scratch plane, and
+ * overwrites it as the sweep moves down, which keeps them all in the first-level cache at constant offsets.
+ */
+import type { Expression, Kernel, ValueType } from "../expression.ts";
+import { CONSTANT_BYTES, HALO, HEADER, KEPT_ROWS, LANES, type Layout } from "./layout.ts";
+import { isInput, type Pass, type Schedule, schedule } from "./schedule.ts";
+import { instruction } from "./simd.ts";
+import { add, declare, get, int, mul, plus, repeat, set } from "./wat.ts";
+
+/** What the passes of one kernel share while they are emitted. */
+interface Emitter extends Schedule {
+  readonly kernel: Kernel;
+  readonly layout: Layout;
+  /** Code for each constant vector, with its place in the scratch memory. */
+  readonly constants: Map<string, number>;
+  /** The values that the pass being emitted has in locals so far. */
+  readonly loaded: Set<Expression>;
+  /** The scratch row at which each kept value starts. */
+  readonly keptRows: Map<Expression, number>;
+}
+
+const ZERO = "(v128.const i32x4 0 0 0 0)";
+
+/** Constants go through memory into locals: V8 would otherwise build each one anew at every use. */
+function constant({ constants }: Emitter, code: string): string {
+  if (!constants.has(code)) constants.set(code, 16 * constants.size);
+  return get(`c${constants.get(code)}`);
+}
+
+const literal = (emitter: Emitter, type: ValueType, value: number): string =>
+  constant(
+    emitter,
+    type === "float" ? `(f32x4.splat (f32.const ${Math.fround(value)}))` : `(i32x4.splat ${int(value)})`,
+  );
+
+/** `$cell` and `$kept` point `layout.corner` bytes before the cell being updated, so that offsets are positive. */
+const place = ({ corner, rowBytes }: Layout, start: number, { dx, dy } = { dx: 0, dy: 0 }): string =>
+  `offset=${start + corner + dy * rowBytes + 4 * dx}`;
+
+const inField = ({ layout }: Emitter, { value, offset }: Expression): string =>
+  `${place(layout, value * layout.planeBytes, offset)} ${get("cell")}`;
+
+const inScratch = ({ layout, keptRows }: Emitter, node: Expression, offset = { dx: 0, dy: 0 }): string =>
+  `${place(layout, CONSTANT_BYTES + keptRows.get(node)! * layout.rowBytes, offset)} ${get("kept")}`;
+
+/** The code that gives a value within a pass. */
+function read(emitter: Emitter, node: Expression): string {
+  const { op, args, offset, value } = node;
+  if (op === "constant") return literal(emitter, value ? node.type : "float", value);
+  if (op === "uniform") return constant(emitter, `(v128.load32_splat offset=${4 * value} ${get("settings")})`);
+  if (emitter.loaded.has(node)) return get(`v${node.id}`);
+  emitter.loaded.add(node);
+  const from = op === "field" ? inField(emitter, node) : inScratch(emitter, op === "at" ? args[0] : node, offset);
+  return `(local.tee $v${node.id} (v128.load ${from}))`;
+}
+
+/** The code for the steps that a pass has not yet taken, up to `last`. */
+function compute(emitter: Emitter, pass: Pass, last: Expression): string {
+  const steps = pass.steps.slice(0, pass.steps.indexOf(last) + 1);
+  return steps.filter((node) => !isInput(node) && node.op !== "at" && !emitter.loaded.has(node)).map((node) => {
+    const args = node.args.map((arg) => read(emitter, arg));
+    const value = set(`v${node.id}`, instruction(node, args, (value) => literal(emitter, "float", value)));
+    emitter.loaded.add(node);
+    const keep = emitter.kept.get(node) === pass;
+    return keep ? `${value}(v128.store ${inScratch(emitter, node)} ${get(`v${node.id}`)})` : value;
+  }).join("\n");
+}
+
+/** The last pass. Each result is stored as soon as it is known, to free its register. */
+function finish(emitter: Emitter, pass: Pass): string {
+  const { kernel: { writes, outputs = [], exported, watched, alarm }, layout } = emitter;
+  const result = (node: Expression, use: (value: string) => string): string =>
+    compute(emitter, pass, node) + `(drop ${read(emitter, node)})` + use(read(emitter, node));
+  const write = (field: Expression, value: string): string => {
+    const old = watched || pass.steps.includes(field) ? `(drop ${read(emitter, field)})` : "";
+    const note = watched ? set("moved", `(v128.or ${get("moved")} (v128.xor ${read(emitter, field)} ${value}))`) : "";
+    return `${old}${note}(v128.store ${inField(emitter, field)} ${value})`;
+  };
+  const output = (index: number, value: string): string =>
+    `(v128.store ${place(layout, layout.outputs + index * layout.planeBytes)} ${get("kept")} ${value})`;
+  return [
+    ...writes.map(([field, node]) => result(node, (value) => write(field, value))),
+    ...outputs.map((node, index) => result(node, (value) => output(index, value))),
+    exported ? result(exported, (value) => set("leaving", `(i32x4.add ${get("leaving")} ${value})`)) : "",
+    alarm ? result(alarm, (value) => set("moved", `(v128.or ${get("moved")} ${value})`)) : "",
+  ].join("\n");
+}
+
+/** One row of a pass: the row `reach.bottom` ahead of `$row`, unless that is above where the pass is needed. */
+function sweepRow(emitter: Emitter, pass: Pass): string {
+  const { left, right, top, bottom } = pass.reach;
+  emitter.loaded.clear();
+  const code = pass === emitter.passes.at(-1) ? finish(emitter, pass) : compute(emitter, pass, pass.steps.at(-1)!);
+  const start = add(mul(plus("row", bottom), int(emitter.layout.rowBytes)), mul(plus("x", left), int(4)));
+  const width = `(i32.and ${plus("columns", right - left + LANES - 1)} ${int(-LANES)})`;
+  const constants = [...emitter.constants.values()].filter((at) => code.includes(get(`c${at}`)));
+  return `(if (i32.ge_s ${plus("row", bottom - top)} ${get("y")}) (then
+    ${constants.map((at) => set(`c${at}`, `(v128.load offset=${at} ${get("scratch")})`)).join("")}
+    ${set("kept", start)}
+    ${set("cell", add(get("kept"), plus("tile", emitter.layout.planes)))}
+    ${set("kept", add(get("kept"), get("scratch")))}
+    ${set("end", add(get("cell"), mul(width, int(4))))}
+    ${repeat("cell", { step: 4 * LANES, end: get("end") }, code + set("kept", plus("kept", 4 * LANES)))}))`;
+}
+
+/** Moves a row's exports into the tile's 64-bit count before they can overflow. */
+const COUNT_EXPORTS = `(i64.store offset=${HEADER.exported} ${get("tile")} ${
+  [0, 1, 2, 3].reduce(
+    (total, lane) => `(i64.add ${total} (i64.extend_i32_s (i32x4.extract_lane ${lane} ${get("leaving")})))`,
+    `(i64.load offset=${HEADER.exported} ${get("tile")})`,
+  )
+})${set("leaving", ZERO)}`;
+
+function keptRows({ kept }: Schedule): Map<Expression, number> {
+  const rows = new Map<Expression, number>();
+  let next = 0;
+  for (const [node, { reach }] of kept) {
+    rows.set(node, next);
+    next += reach.bottom + HALO;
+  }
+  if (next > KEPT_ROWS) throw new Error(`a kernel keeps ${next} rows, and there is room for ${KEPT_ROWS}`);
+  return rows;
+}
+
+/**
+ * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns whether anything changed. `x` is a
+ * multiple of `LANES`. Bit n of `parity` says which outboxes of field n are current. With `exchange` off, the caller
+ * fills the halo.
+ */
+export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean): string {
+  const plan = schedule(kernel);
+  const emitter: Emitter = {
+    ...plan,
+    kernel,
+    layout,
+    constants: new Map(),
+    loaded: new Set(),
+    keptRows: keptRows(plan),
+  };
+  const rows = plan.passes.map((pass) => sweepRow(emitter, pass)).join("\n");
+  const lead = Math.max(...plan.passes.map(({ reach }) => reach.bottom - reach.top));
+  const constants = [...emitter.constants];
+  const vectors = new Set([
+    ...plan.passes.flatMap(({ steps }) => steps.map(({ id }) => `v${id}`)),
+    ...constants.map(([, at]) => `c${at}`),
+  ]);
+  const call = (name: string, slots: number[], flip: number): string =>
+    (exchange ? slots : []).map((slot) => {
+      const which = `(i32.xor (i32.and (i32.shr_u ${get("parity")} ${int(slot)}) ${int(1)}) ${int(flip)})`;
+      return `(call $${name} ${get("tile")} ${int(slot)} ${which})`;
+    }).join("");
+  return `(func (export "run") ${declare("param", "i32", "tile scratch settings parity x y columns rows")} (result i32)
+    ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved leaving", ...vectors].join(" "))}
+    ${constants.map(([code, at]) => `(v128.store offset=${at} ${get("scratch")} ${code})`).join("")}
+    ${call("borrow", plan.borrowed, 0)}
+    ${set("row", plus("y", -lead))}
+    ${repeat("row", { step: 1, end: add(get("y"), get("rows")) }, rows + (kernel.exported ? COUNT_EXPORTS : ""))}
+    ${call("post", kernel.writes.map(([field]) => field.value), 1)}
+    ${kernel.watched || kernel.alarm ? `(v128.any_true ${get("moved")})` : int(1)})`;
+}

@@ -1,0 +1,12 @@
+/** Stage 7, evaporation: d' = d2 * retain. A last trace of water vanishes and drops its load, so that rest is exact. */
+import type { Float, Int } from "./expression.ts";
+import { settings } from "./state.ts";
+
+/** Water is never deeper than this, so a closed world cannot overflow its walls. */
+export const DEPTH_LIMIT = 2 ** 28;
+
+export function evaporated(depth: Float, load: Int): { depth: Float; load: Int } {
+  const left = depth.mul(settings.retain).min(DEPTH_LIMIT);
+  const wet = left.gt(settings.trace);
+  return { depth: left.where(wet), load: load.where(wet) };
+}

@@ -1,0 +1,22 @@
+/**
+ * Terrain that erodes inside a running bitecs game. Start with `createErosion`, or with `erodeGrid` for no ECS.
+ *
+ * @module
+ */
+export type { Components } from "./components/components.ts";
+export { type Grid, gridBytes, type Point } from "./grid/grid.ts";
+export { hillshade } from "./grid/hillshade.ts";
+export { hypsometricPermille } from "./referee/hypsometry.ts";
+export { erodeGrid, type ErodeOptions, type ErodeResult, stateBytes } from "./simulation/erode_grid.ts";
+export type { Ledger } from "./simulation/ledger.ts";
+export type { PhysicsOptions, TerrainOptions } from "./simulation/options.ts";
+export type { ErodedGrid } from "./simulation/read.ts";
+export { type TalusOptions, talusPass } from "./simulation/talus_pass.ts";
+export { addChunk, addTerrain, type ChunkInput } from "./systems/add_terrain.ts";
+export { removeChunk } from "./systems/chunks.ts";
+export { runTicks, setOptions } from "./systems/control.ts";
+export { createErosion, type Erosion, type System, type Systems } from "./systems/erosion.ts";
+export { massLedger, readTerrain, stateHash } from "./systems/inspect.ts";
+export type { ErosionOptions, LiveOptions } from "./systems/options.ts";
+export type { Timing } from "./systems/queue.ts";
+export type { RefereeReport } from "./systems/referee.ts";

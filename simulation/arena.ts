@@ -1,0 +1,49 @@
+/** The Wasm memory, handed out from the bottom up. */
+import { MAX_PAGES, PAGE_BYTES } from "../kernels/emit/program.ts";
+import { type Settings, settings } from "../kernels/state.ts";
+
+export interface Arena {
+  readonly memory: WebAssembly.Memory;
+  /** Views of the whole memory, replaced when it grows. */
+  ints: Int32Array;
+  floats: Float32Array;
+  /** The first byte not yet handed out. */
+  top: number;
+}
+
+export const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
+/** Kernels point a few rows before the memory that they use, and a pointer may not go below zero. */
+export const FIRST_BYTE = 16384;
+
+export function createArena(memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1 })): Arena {
+  return { memory, ints: new Int32Array(memory.buffer), floats: new Float32Array(memory.buffer), top: FIRST_BYTE };
+}
+
+/** Makes sure that `bytes` more can be handed out. */
+export function reserve(arena: Arena, bytes: number): void {
+  const missing = arena.top + bytes - arena.ints.byteLength;
+  if (missing <= 0) return;
+  checkAddressable(arena.top + bytes);
+  arena.memory.grow(Math.ceil(missing / PAGE_BYTES));
+  arena.ints = new Int32Array(arena.memory.buffer);
+  arena.floats = new Float32Array(arena.memory.buffer);
+}
+
+export function checkAddressable(bytes: number, what: string = "the terrain"): void {
+  if (bytes > MAX_BYTES) {
+    throw new RangeError(`${what} needs ${bytes} bytes, past the limit of ${MAX_BYTES} that Wasm can address`);
+  }
+}
+
+export function allocate(arena: Arena, bytes: number): number {
+  const whole = Math.ceil(bytes / 64) * 64;
+  reserve(arena, whole);
+  return (arena.top += whole) - whole;
+}
+
+export function writeSettings(arena: Arena, address: number, values: Partial<Settings>): void {
+  for (const [name, value] of Object.entries(values)) {
+    const { type, value: slot } = settings[name as keyof Settings];
+    (type === "int" ? arena.ints : arena.floats)[address / 4 + slot] = value;
+  }
+}

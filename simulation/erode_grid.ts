@@ -1,0 +1,122 @@
+/** The simulation as a plain function of a grid, with no ECS. */
+import { anObject, checkArray, checkOptions, count, rule, type Rules, size } from "../grid/checks.ts";
+import { keepAbsent, quantize } from "../grid/fixed_point.ts";
+import { checkShape, type Grid, type Point, withHeights } from "../grid/grid.ts";
+import { createLayout, type Layout } from "../kernels/emit/layout.ts";
+import { PAGE_BYTES } from "../kernels/emit/program.ts";
+import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
+import { loadGround } from "./ground.ts";
+import { countLedger, type Ledger } from "./ledger.ts";
+import {
+  grainOf,
+  PHYSICS_RULES,
+  type PhysicsOptions,
+  resolvePhysics,
+  TERRAIN_RULES,
+  type TerrainOptions,
+} from "./options.ts";
+import { type ErodedGrid, readViews } from "./read.ts";
+import { createSimulation, overheadBytes } from "./simulation.ts";
+import { isAtRest, runTick } from "./tick.ts";
+import { complete } from "./work.ts";
+
+export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
+  /** How long to erode. Default 1000. */
+  ticks?: number;
+  /** Arrays to take the result, each of `gridBytes`. Pass the input grid to erode it in place. */
+  output?: Partial<Pick<ErodedGrid, "heights" | "water" | "sediment">>;
+  /** Memory to work in, of at least `stateBytes`. That much of it is overwritten. */
+  memory?: WebAssembly.Memory;
+}
+
+export interface ErodeResult extends ErodedGrid {
+  ledger: Ledger;
+}
+
+const RULES: Rules<ErodeOptions> = {
+  ...TERRAIN_RULES,
+  ...PHYSICS_RULES,
+  ticks: count,
+  output: anObject,
+  memory: rule("a WebAssembly.Memory", (value) => value instanceof WebAssembly.Memory),
+};
+
+/** Tiles come in few sizes, as each size needs its own programs. */
+export function layoutFor(columns: number, rows: number): Layout {
+  const side = (cells: number): number => cells > 96 ? 128 : 32;
+  return createLayout(side(Math.min(columns, rows)), side(Math.min(columns, rows)));
+}
+
+/** The size of the `WebAssembly.Memory` that `erodeGrid` needs: a whole number of 65,536-byte pages. */
+export function stateBytes(columns: number, rows: number): number {
+  size("columns", columns);
+  size("rows", rows);
+  const layout = layoutFor(columns, rows);
+  const tiles = Math.ceil(columns / layout.columns) * Math.ceil(rows / layout.rows);
+  const bytes = Math.ceil((overheadBytes(layout) + tiles * layout.tileBytes) / PAGE_BYTES) * PAGE_BYTES;
+  checkAddressable(bytes, `a grid of ${columns} columns by ${rows} rows`);
+  return bytes;
+}
+
+/** The world cell nearest to a grid's origin. */
+export const anchorOf = (origin: Point = { x: 0, y: 0 }, cellSize: number): Point => ({
+  x: Math.round(origin.x / cellSize),
+  y: Math.round(origin.y / cellSize),
+});
+
+function arenaOf(bytes: number, memory?: WebAssembly.Memory): Arena {
+  const arena = createArena(memory);
+  if (memory && memory.buffer.byteLength < bytes) {
+    throw new RangeError(`memory must have ${bytes} bytes (stateBytes), but has ${memory.buffer.byteLength}`);
+  }
+  if (memory) arena.ints.fill(0, 0, bytes / 4);
+  reserve(arena, bytes - arena.top);
+  return arena;
+}
+
+function outputsOf(
+  { output = {}, memory }: ErodeOptions,
+  cells: number,
+): Required<NonNullable<ErodeOptions["output"]>> {
+  const taken: Float32Array[] = [];
+  const take = (name: "heights" | "water" | "sediment"): Float32Array => {
+    const array = output[name] ?? new Float32Array(cells);
+    checkArray(`output.${name}`, array, [Float32Array, cells]);
+    const overlaps = (other: Float32Array): boolean =>
+      other.buffer === array.buffer && Math.abs(other.byteOffset - array.byteOffset) < array.byteLength;
+    if (taken.some(overlaps) || array.buffer === memory?.buffer) {
+      throw new RangeError(`output.${name} must not share its bytes with another output or lie in memory`);
+    }
+    taken.push(array);
+    return array;
+  };
+  return { heights: take("heights"), water: take("water"), sediment: take("sediment") };
+}
+
+/**
+ * Rains on a grid for some ticks. The result has the same bits as the systems give after as many.
+ *
+ * ```ts
+ * const heights = Float32Array.from({ length: 64 * 64 }, (_, i) => (i % 64) / 64);
+ * const eroded = erodeGrid({ columns: 64, rows: 64, cellSize: 1, heights }, { verticalScale: 20, ticks: 200 });
+ * ```
+ */
+export function erodeGrid(grid: Grid, options: ErodeOptions = {}): ErodeResult {
+  const given = checkOptions(options, RULES);
+  anObject("grid", grid);
+  const { columns, rows, cellSize } = grid;
+  const bytes = stateBytes(columns, rows);
+  checkShape(grid);
+  const physics = resolvePhysics(cellSize, given);
+  const ground = { x: 0, y: 0, columns, rows, grains: quantize(grid, grainOf(physics)) };
+  const output = outputsOf(given, columns * rows);
+  const before = grid.absent ? { ...grid, heights: grid.heights.slice() } : grid;
+
+  const sim = createSimulation(layoutFor(columns, rows), physics, arenaOf(bytes, given.memory));
+  sim.anchor = anchorOf(grid.origin, cellSize);
+  complete(loadGround(sim, ground));
+  while (sim.tick < (given.ticks ?? 1000) && !isAtRest(sim)) runTick(sim);
+  readViews(sim, ground, output);
+  keepAbsent(before, output.heights);
+  return { ...withHeights(grid, output.heights), ...output, ledger: complete(countLedger(sim)) };
+}

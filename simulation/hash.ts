@@ -1,0 +1,33 @@
+import { VOID } from "../grid/fixed_point.ts";
+import { stir } from "../grid/noise.ts";
+import { bed, FIELDS } from "../kernels/state.ts";
+import type { Simulation } from "./simulation.ts";
+import { indexOf } from "./tiles.ts";
+
+/**
+ * 16 hex digits from every bit of every ground cell, and the tick. Each cell is hashed with its place in the world and
+ * the results are added, so the order of the tiles does not matter.
+ */
+export function hashState(sim: Simulation): string {
+  const { arena: { ints }, layout, anchor } = sim;
+  let high = stir(1, sim.tick), low = stir(2, sim.tick);
+  for (const tile of sim.list) {
+    const { x, y, columns, rows } = tile.bounds;
+    for (let row = y; row < y + rows; row++) {
+      const start = indexOf(sim, { tile, x, y: row }, bed), place = stir(3, anchor.y + row);
+      for (let i = 0; i < columns; i++) {
+        if (ints[start + i] === VOID) continue;
+        let cell = stir(place, anchor.x + x + i);
+        for (let slot = 0; slot < FIELDS.length; slot++) {
+          const bits = ints[start + i + slot * layout.planeBytes / 4];
+          // Passing over zeros keeps a field that is not in use out of the hash.
+          if (bits === 0) continue;
+          cell = stir(cell + slot | 0, bits);
+          low = low + Math.imul(cell, cell >>> 16 | 1) | 0;
+        }
+        high = high + cell | 0;
+      }
+    }
+  }
+  return [high, low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+}

@@ -1,0 +1,81 @@
+/** Accounts for every grain, by counting the cells afresh. */
+import { VOID } from "../grid/fixed_point.ts";
+import { HEADER } from "../kernels/emit/layout.ts";
+import { bed, sediment } from "../kernels/state.ts";
+import { grainOf } from "./options.ts";
+import type { Simulation } from "./simulation.ts";
+import { indexOf, type Part, type Tile } from "./tiles.ts";
+import type { Work } from "./work.ts";
+
+/** Where the ground is and where it came from, in grains, counted from height 0. */
+export interface Ledger {
+  /** On the ground now. */
+  bed: number;
+  /** In the water now. */
+  suspended: number;
+  /** Washed over an open border. */
+  exported: number;
+  /** Brought by added chunks. */
+  loaded: number;
+  /** Taken away with removed chunks. */
+  unloaded: number;
+  /** Added by edits, less what edits and river carving took. */
+  edited: number;
+  /** bed + suspended + exported + unloaded - loaded - edited, in exact integers however large they are. Always 0. */
+  error: number;
+  /** The height of a grain on one cell, in height units. */
+  grainHeight: number;
+}
+
+/** Totals and extremes over the ground cells of a part, in grains. */
+export interface Tally {
+  cells: number;
+  ground: number;
+  suspended: number;
+  lowest: number;
+  highest: number;
+}
+
+export function tally(sim: Simulation, part: Part): Tally {
+  const { ints } = sim.arena;
+  const first = indexOf(sim, part, bed), toLoad = indexOf(sim, part, sediment) - first;
+  let cells = 0, ground = 0, suspended = 0, lowest = VOID, highest = -VOID;
+  for (let row = 0; row < part.rows; row++) {
+    for (let i = first + row * sim.layout.stride, end = i + part.columns; i < end; i++) {
+      const height = ints[i];
+      if (height === VOID) continue;
+      cells++;
+      ground += height;
+      suspended += ints[i + toLoad];
+      if (height < lowest) lowest = height;
+      if (height > highest) highest = height;
+    }
+  }
+  return { cells, ground, suspended, lowest, highest };
+}
+
+export const exportsOf = ({ arena }: Simulation, tile: Tile): bigint =>
+  new BigInt64Array(arena.ints.buffer, tile.address + HEADER.exported, 1)[0];
+
+/** Between ticks only. */
+export function* countLedger(sim: Simulation): Work<Ledger> {
+  const { loaded, unloaded, edited } = sim.ledger;
+  let ground = 0n, suspended = 0n, exported = sim.ledger.exported;
+  for (const tile of sim.list) {
+    const counted = tally(sim, { ...tile.bounds, tile });
+    ground += BigInt(counted.ground);
+    suspended += BigInt(counted.suspended);
+    exported += exportsOf(sim, tile);
+    yield;
+  }
+  return {
+    bed: Number(ground),
+    suspended: Number(suspended),
+    exported: Number(exported),
+    loaded: Number(loaded),
+    unloaded: Number(unloaded),
+    edited: Number(edited),
+    error: Number(ground + suspended + exported + unloaded - loaded - edited),
+    grainHeight: grainOf(sim.physics),
+  };
+}

@@ -1,0 +1,139 @@
+/** The options of the physics, and their translation into the kernels' units. */
+import { between, finite, notNegative, oneOf, orNull, type Rules, scale, wholeBetween } from "../grid/checks.ts";
+import { grainHeight, GRAINS_PER_CELL, HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
+import { tanDegrees } from "../grid/trigonometry.ts";
+import type { Settings } from "../kernels/state.ts";
+import { WHOLE } from "../kernels/talus.ts";
+
+/** What is fixed for the life of a terrain. */
+export interface TerrainOptions {
+  /** World units for each unit of height. For heights of 0 to 1, this is how tall the mountains are. Default 1. */
+  verticalScale?: number;
+  /** Where the ground ends, `"open"` (the default) lets water and its load leave, and `"closed"` is a wall. */
+  border?: "open" | "closed";
+  /** Picks the pattern of weak and strong rock. Default 0. */
+  seed?: number;
+}
+
+/** What can change while a terrain erodes. */
+export interface PhysicsOptions {
+  /** Depth of rain in a tick, in height units. Default: 1/100,000 of a cell's width. At most a cell's width. */
+  rain?: number;
+  /** Share of the water that dries in a tick, 0 to 1. */
+  evaporation?: number;
+  /** Share of its flow that water loses in a tick, 0 to 1. Less gives longer waves. */
+  friction?: number;
+  /** How fast water wears the ground, as a multiple of the usual rate, 0 to 100. */
+  strength?: number;
+  /** How much water can carry, as a multiple of the usual load, 0 to 100. Less fills valleys, more clears them. */
+  capacity?: number;
+  /** Share of a load beyond capacity that settles in a tick, 0 to 1. */
+  settling?: number;
+  /** How far rock differs from place to place, 0 (not at all) to 1. */
+  rockVariation?: number;
+  /** The steepest slope that stands, in degrees, 0 to 85. */
+  talusAngle?: number;
+  /** How fast steeper ground slides, 0 (never) to 1 (as fast as is stable). */
+  talusRate?: number;
+  /** Ticks between talus passes, 1 to 1000. */
+  talusEvery?: number;
+  /** How fast wet ground rounds off on any slope, 0 to 1. */
+  creep?: number;
+  /** Ground below this height is under a sea that never rises or falls; `null` (the default) for no sea. */
+  seaLevel?: number | null;
+}
+
+export const TERRAIN_RULES: Rules<TerrainOptions> = {
+  verticalScale: scale,
+  border: oneOf(["open", "closed"]),
+  seed: wholeBetween(-(2 ** 31), 2 ** 32 - 1),
+};
+
+export const PHYSICS_RULES: Rules<PhysicsOptions> = {
+  rain: notNegative,
+  evaporation: between(0, 1),
+  friction: between(0, 1),
+  strength: between(0, 100),
+  capacity: between(0, 100),
+  settling: between(0, 1),
+  rockVariation: between(0, 1),
+  talusAngle: between(0, 85),
+  talusRate: between(0, 1),
+  talusEvery: wholeBetween(1, 1000),
+  creep: between(0, 1),
+  seaLevel: orNull(finite),
+};
+
+/** Every option of a simulation, with nothing left out. */
+export interface Physics extends Required<TerrainOptions>, Required<PhysicsOptions> {
+  cellSize: number;
+}
+
+/** In cells a tick. */
+const USUAL_RAIN = 1e-5;
+/** Grains carried by a grain of water on a slope of 1. */
+const USUAL_CAPACITY = 6000;
+/** Cells cut in a tick on a slope of 1 by the usual rain on one cell. */
+const USUAL_CUTTING = 1.5e-3;
+/** Water that would cut less than this many times `USUAL_CUTTING` cuts nothing, which leaves ridges standing. */
+const THRESHOLD = 1.5;
+/** Water thinner than this many grains vanishes, unless the rain itself is finer. */
+const TRACE = 1 / 64;
+
+const DEFAULTS: Omit<Physics, "cellSize" | "rain"> = {
+  verticalScale: 1,
+  border: "open",
+  seed: 0,
+  evaporation: 0.0005,
+  friction: 0.2,
+  strength: 1,
+  capacity: 1,
+  settling: 0.02,
+  rockVariation: 0.7,
+  talusAngle: 40,
+  talusRate: 0.5,
+  talusEvery: 4,
+  creep: 0.05,
+  seaLevel: null,
+};
+
+export const grainOf = ({ cellSize, verticalScale }: Physics): number => grainHeight(cellSize, verticalScale);
+
+/** Fills in the defaults, and checks the limits that depend on the scale. Other options are passed over. */
+export function resolvePhysics(cellSize: number, options: TerrainOptions & PhysicsOptions): Physics {
+  const given = Object.entries(options).filter(([name]) => name in DEFAULTS);
+  const cell = cellSize / (options.verticalScale ?? 1);
+  const physics = { ...DEFAULTS, ...Object.fromEntries(given), cellSize, rain: options.rain ?? USUAL_RAIN * cell };
+  if (physics.rain > cell) {
+    throw new RangeError(`rain must be at most ${cell} (cellSize / verticalScale) a tick, but is ${physics.rain}`);
+  }
+  if (Math.abs(toGrains(physics.seaLevel ?? 0, grainOf(physics))) > HEIGHT_LIMIT) {
+    throw new RangeError(`seaLevel is ${physics.seaLevel}, past ${heightLimit(grainOf(physics))}`);
+  }
+  return physics;
+}
+
+export function settingsOf(physics: Physics): Partial<Settings> {
+  const { strength, rockVariation } = physics;
+  const grain = grainOf(physics), rain = physics.rain / grain;
+  const cutting = strength * USUAL_CUTTING / Math.sqrt(USUAL_RAIN * GRAINS_PER_CELL);
+  const talus = tanDegrees(physics.talusAngle) * GRAINS_PER_CELL;
+  return {
+    rain,
+    keep: 1 - physics.friction,
+    retain: 1 - physics.evaporation,
+    trace: rain > 0 ? Math.min(TRACE, rain / 16) : TRACE,
+    capacity: strength * physics.capacity * USUAL_CAPACITY / GRAINS_PER_CELL,
+    cutting,
+    cuttingSpread: cutting * rockVariation,
+    threshold: strength * THRESHOLD * USUAL_CUTTING * GRAINS_PER_CELL,
+    settling: physics.settling,
+    talus,
+    talusSpread: talus * rockVariation * 0.5,
+    talusShare: Math.ceil(physics.talusRate * WHOLE / 8),
+    creep: Math.ceil(physics.creep * 256),
+    seaLevel: toGrains(physics.seaLevel ?? 0, grain),
+    heightUnit: grain,
+    speedUnit: physics.cellSize,
+  };
+}

@@ -1,0 +1,52 @@
+/**
+ * A tick as resumable work: a hydraulic sweep and, every few ticks, a talus sweep, a tile at a time.
+ *
+ * A sweep passes over a tile if it left that tile unchanged last time and nothing near has changed since. It would
+ * compute the same again, so sleeping changes no bit.
+ */
+import { runProgram, type Simulation, type Sweep } from "./simulation.ts";
+import { wake } from "./tiles.ts";
+
+const DUE: Record<Sweep, number> = { hydraulic: 1, talus: 2 };
+
+const slides = ({ physics }: Simulation): boolean => physics.talusRate > 0;
+
+/** Whether ticks would change nothing. */
+export const isAtRest = (sim: Simulation): boolean => !(sim.due & (DUE.hydraulic | (slides(sim) ? DUE.talus : 0)));
+
+function open(sim: Simulation, sweep: Sweep): void {
+  sim.sweep = sweep;
+  sim.jobCount = sim.jobsDone = 0;
+  const bit = DUE[sweep];
+  if (sim.due & bit) {
+    for (let i = 0; i < sim.list.length; i++) {
+      const tile = sim.list[i];
+      if (tile.due & bit) sim.jobs[sim.jobCount++] = tile;
+      tile.due &= ~bit;
+    }
+    sim.due &= ~bit;
+  }
+  if (sim.jobCount === 0) close(sim, sweep);
+}
+
+function close(sim: Simulation, sweep: Sweep): void {
+  sim.parity ^= sim.sweeps[sweep][0].written;
+  if (sweep === "hydraulic" && slides(sim) && (sim.tick + 1) % sim.physics.talusEvery === 0) return open(sim, "talus");
+  sim.sweep = null;
+  sim.tick++;
+}
+
+/** Starts a tick. With nothing to do, it is over at once. */
+export const beginTick = (sim: Simulation): void => open(sim, "hydraulic");
+
+/** Does one tile of the tick under way. */
+export function continueTick(sim: Simulation): void {
+  const sweep = sim.sweep!, tile = sim.jobs[sim.jobsDone++];
+  if (runProgram(sim, sim.sweeps[sweep][tile.border ? 1 : 0], tile, tile.bounds)) wake(sim, tile);
+  if (sim.jobsDone === sim.jobCount) close(sim, sweep);
+}
+
+export function runTick(sim: Simulation): void {
+  beginTick(sim);
+  while (sim.sweep) continueTick(sim);
+}

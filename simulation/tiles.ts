@@ -1,0 +1,149 @@
+/**
+ * The world is a lattice of tiles, which exist wherever there is ground. Chunks and grids are only rectangles of cells
+ * laid into it, so how a terrain was cut up leaves no trace.
+ */
+import { VOID } from "../grid/fixed_point.ts";
+import { blockKey, blocksOf, intersection, NOWHERE, positionsIn, type Rect } from "../grid/rect.ts";
+import { HEADER, type Layout } from "../kernels/emit/layout.ts";
+import { linkMovers, type Movers } from "../kernels/emit/program.ts";
+import type { Numeric } from "../kernels/expression.ts";
+import { bed, FIELDS, rim } from "../kernels/state.ts";
+import { allocate, type Arena, reserve } from "./arena.ts";
+
+export interface Tile extends Readonly<Rect> {
+  readonly address: number;
+  /** Its place in `Tiles.list`. */
+  slot: number;
+  /** Itself and the neighbours that exist. */
+  near: Tile[];
+  /** How many of its cells are ground. */
+  ground: number;
+  /** Holds all of its ground. */
+  bounds: Rect;
+  /** Whether there is a cell with no ground in it or in a neighbour. */
+  border: boolean;
+  /** A bit for each kind of sweep that could change it. */
+  due: number;
+  /** `Tiles.clock` when it or a neighbour last changed. */
+  stirredAt: number;
+}
+
+export interface Tiles {
+  readonly arena: Arena;
+  readonly layout: Layout;
+  readonly movers: Movers;
+  readonly list: Tile[];
+  readonly byKey: Map<number, Tile>;
+  /** Addresses of removed tiles, for reuse. */
+  readonly spare: number[];
+  /** Stands in for every missing neighbour: a header and outboxes with no ground. */
+  readonly nowhere: number;
+  /** Counts changes. */
+  clock: number;
+  /** The `due` bits of all tiles together. */
+  due: number;
+}
+
+/** The cells of one tile that lie in some rectangle. */
+export interface Part extends Rect {
+  readonly tile: Tile;
+}
+
+export function createTiles(arena: Arena, layout: Layout): Tiles {
+  const nowhere = allocate(arena, layout.planes);
+  for (const { value: slot } of [bed, rim]) {
+    const start = nowhere + HEADER.bytes + 2 * slot * layout.outboxBytes;
+    arena.ints.fill(VOID, start / 4, (start + 2 * layout.outboxBytes) / 4);
+  }
+  reserve(arena, layout.tileBytes);
+  const movers = linkMovers(arena.memory, layout);
+  return { arena, layout, movers, list: [], byKey: new Map(), spare: [], nowhere, clock: 0, due: 0 };
+}
+
+/** Where a field's value for the world's cell (x, y) is, in the arena's `ints` or `floats`. */
+export function indexOf({ layout }: Tiles, { tile, x, y }: Pick<Part, "tile" | "x" | "y">, field: Numeric): number {
+  const plane = tile.address + layout.planes + field.value * layout.planeBytes + layout.corner;
+  return plane / 4 + (y - tile.y) * layout.stride + x - tile.x;
+}
+
+/** The parts of a rectangle that lie in existing tiles. */
+export function partsOf({ layout, byKey, list }: Tiles, rect: Rect): Part[] {
+  const blocks = blocksOf(rect, layout);
+  const tiles = blocks.columns * blocks.rows > list.length
+    ? list
+    : [...positionsIn(blocks)].flatMap(([x, y]) => byKey.get(blockKey(x, y)) ?? []);
+  return tiles.map((tile) => ({ ...intersection(rect, tile), tile })).filter((part) =>
+    part.columns > 0 && part.rows > 0
+  );
+}
+
+function link(tiles: Tiles, tile: Tile): void {
+  const { arena, layout, byKey } = tiles;
+  const around = [...positionsIn({ x: tile.x / layout.columns - 1, y: tile.y / layout.rows - 1, columns: 3, rows: 3 })]
+    .map(([x, y]) => byKey.get(blockKey(x, y)));
+  around.forEach((other, i) =>
+    arena.ints[(tile.address + HEADER.neighbours) / 4 + i] = other?.address ?? tiles.nowhere
+  );
+  tile.near = around.filter((other) => other !== undefined);
+}
+
+/** The tile at a place in the lattice, made with no ground if there is none yet. */
+export function ensureTile(tiles: Tiles, x: number, y: number): Tile {
+  const { arena, layout, byKey, list } = tiles;
+  const existing = byKey.get(blockKey(x, y));
+  if (existing) return existing;
+  const used = tiles.spare.pop();
+  const address = used ?? allocate(arena, layout.tileBytes);
+  if (used !== undefined) arena.ints.fill(0, used / 4, (used + layout.tileBytes) / 4);
+  for (const { value: slot } of [bed, rim]) {
+    const start = address + layout.planes + slot * layout.planeBytes;
+    arena.ints.fill(VOID, start / 4, (start + layout.planeBytes) / 4);
+  }
+  const { columns, rows } = layout;
+  const tile: Tile = {
+    x: x * columns,
+    y: y * rows,
+    columns,
+    rows,
+    address,
+    slot: list.length,
+    near: [],
+    ground: 0,
+    bounds: NOWHERE,
+    border: true,
+    due: 0,
+    stirredAt: 0,
+  };
+  list.push(tile);
+  byKey.set(blockKey(x, y), tile);
+  link(tiles, tile);
+  for (const other of tile.near) link(tiles, other);
+  return tile;
+}
+
+export function removeTile(tiles: Tiles, tile: Tile): void {
+  const last = tiles.list.pop()!;
+  if (last !== tile) tiles.list[last.slot = tile.slot] = last;
+  tiles.byKey.delete(blockKey(tile.x / tile.columns, tile.y / tile.rows));
+  tiles.spare.push(tile.address);
+  for (const other of tile.near) link(tiles, other);
+}
+
+/** Notes that a tile changed, which wakes it and its neighbours. */
+export function wake(tiles: Tiles, tile: Tile): void {
+  tiles.due = -1;
+  tiles.clock++;
+  for (let i = 0; i < tile.near.length; i++) {
+    tile.near[i].due = -1;
+    tile.near[i].stirredAt = tiles.clock;
+  }
+}
+
+/** Shows the neighbours what was written into a tile between ticks. */
+export function commit(tiles: Tiles, tile: Tile, fields: readonly Numeric[] = FIELDS): void {
+  for (const { value: slot } of fields) {
+    tiles.movers.post(tile.address, slot, 0);
+    tiles.movers.post(tile.address, slot, 1);
+  }
+  wake(tiles, tile);
+}

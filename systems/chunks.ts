@@ -1,0 +1,136 @@
+/** Chunk entities: made and removed at once, and loaded into the simulation through the queue. */
+import { addComponents, addEntity, removeEntity } from "bitecs";
+import { forget } from "../components/components.ts";
+import { show } from "../grid/checks.ts";
+import { fromGrains, keepAbsent } from "../grid/fixed_point.ts";
+import { blockKey, blocksOf, positionsIn, type Rect } from "../grid/rect.ts";
+import { VIEWS } from "../kernels/view.ts";
+import { reserve } from "../simulation/arena.ts";
+import { type Ground, loadGround, unloadGround } from "../simulation/ground.ts";
+import { grainOf } from "../simulation/options.ts";
+import { partsOf } from "../simulation/tiles.ts";
+import type { Work } from "../simulation/work.ts";
+import { flagNeighbours, markChanged } from "./changed.ts";
+import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
+import { HYDRAULIC } from "./frame.ts";
+import { enqueue, tickOf, type Timing } from "./queue.ts";
+
+/** A chunk's ground, checked and copied. `heights` matters only for absent cells. */
+export interface NewChunk extends Ground {
+  readonly heights?: Float32Array;
+  readonly absent?: Uint8Array;
+}
+
+export const keyOf = ({ chunkSize }: Engine, { x, y }: Rect): number => blockKey(x / chunkSize, y / chunkSize);
+
+/** The tick of the last queued change to a chunk's place. */
+export const pendingTick = (engine: Engine, place: Rect): number => engine.pending.get(keyOf(engine, place))?.tick ?? 0;
+
+function enqueueAt(engine: Engine, place: Rect, { tick, work }: { tick: number; work: Work }): void {
+  const key = keyOf(engine, place), mark = { tick };
+  engine.pending.set(key, mark);
+  function* tracked(): Work {
+    yield* work;
+    if (engine.pending.get(key) === mark) engine.pending.delete(key);
+  }
+  enqueue(engine, { tick, system: HYDRAULIC, work: tracked() });
+}
+
+const tileKeys = ({ sim }: Engine, rect: Rect): number[] =>
+  [...positionsIn(blocksOf(rect, sim.layout))].map(([x, y]) => blockKey(x, y));
+
+/** Grows the memory for some ground now, so that no frame has to, and so that too much is refused at once. */
+export function makeRoom(engine: Engine, rect: Rect): void {
+  const { arena, spare, layout } = engine.sim;
+  const { columns, rows } = blocksOf(rect, layout);
+  reserve(arena, (engine.promised.size + columns * rows - spare.length) * layout.tileBytes);
+}
+
+function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): ChunkRecord {
+  const { world, components: { Chunk, Heightfield, MeiState }, chunkSize, byKey, list } = engine;
+  const eid = addEntity(world), arrays = VIEWS.map(() => new Float32Array(columns * rows));
+  const neighbours = [...positionsIn({ x: x / chunkSize - 1, y: y / chunkSize - 1, columns: 3, rows: 3 })]
+    .flatMap(([i, j]) => byKey.get(blockKey(i, j)) ?? []);
+  const chunk: ChunkRecord = {
+    x,
+    y,
+    columns,
+    rows,
+    eid,
+    slot: list.length,
+    arrays,
+    absent,
+    neighbours,
+    loaded: false,
+    parts: [],
+    staged: [],
+    shownAt: 0,
+    changedFrame: -1,
+    leavesAt: 0,
+  };
+  list.push(chunk);
+  byKey.set(keyOf(engine, chunk), chunk);
+  engine.byEntity.set(eid, chunk);
+  for (const other of neighbours) other.neighbours.push(chunk);
+  [Chunk.x[eid], Chunk.y[eid], Chunk.columns[eid], Chunk.rows[eid]] = [x / chunkSize, y / chunkSize, columns, rows];
+  [
+    Heightfield.heights[eid],
+    MeiState.water[eid],
+    MeiState.sediment[eid],
+    MeiState.velocityX[eid],
+    MeiState.velocityY[eid],
+  ] = arrays;
+  Heightfield.absent[eid] = absent;
+  return chunk;
+}
+
+/** The place must be free, and `makeRoom` must have been called. */
+export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number): number {
+  const { world, sim, components: { Chunk, Heightfield, MeiState } } = engine;
+  const chunk = enrol(engine, ground), grain = grainOf(sim.physics);
+  const [heights] = chunk.arrays;
+  for (let i = 0; i < heights.length; i++) heights[i] = fromGrains(ground.grains[i], grain);
+  if (ground.heights) keepAbsent({ heights: ground.heights, absent: ground.absent }, heights);
+
+  const tiles = tileKeys(engine, ground).filter((key) => !engine.promised.has(key));
+  for (const key of tiles) engine.promised.add(key);
+  function* load(): Work {
+    yield* loadGround(sim, ground);
+    chunk.parts = partsOf(sim, chunk);
+    chunk.loaded = true;
+    for (const key of tiles) engine.promised.delete(key);
+  }
+  enqueueAt(engine, chunk, { tick, work: load() });
+  // Last, so that the game's observers find the data in place.
+  addComponents(world, chunk.eid, Chunk, Heightfield, MeiState);
+  if (chunk.slot >= 0) markChanged(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
+  return chunk.eid;
+}
+
+/** Forgets a chunk whose entity is going. */
+export function retire(engine: Engine, chunk: ChunkRecord): void {
+  const tick = Math.max(chunk.leavesAt, tickOf(engine, {}, pendingTick(engine, chunk)));
+  const { list, sim } = engine, last = list.pop()!;
+  if (last !== chunk) list[last.slot = chunk.slot] = last;
+  chunk.slot = -1;
+  engine.byKey.delete(keyOf(engine, chunk));
+  engine.byEntity.delete(chunk.eid);
+  for (const other of chunk.neighbours) other.neighbours = other.neighbours.filter((near) => near !== chunk);
+  flagNeighbours(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
+  const { x, y, columns, rows } = chunk;
+  enqueueAt(engine, chunk, { tick, work: unloadGround(sim, { x, y, columns, rows }) });
+  for (const component of Object.values(engine.components)) forget(component, chunk.eid);
+}
+
+export function chunkOf(engine: Engine, eid: number): ChunkRecord {
+  const chunk = engine.byEntity.get(eid);
+  if (!chunk) throw new RangeError(`entity ${show(eid)} is not a chunk of this world`);
+  return chunk;
+}
+
+/** Like bitecs's `removeEntity`, but the ground can stay in the simulation until a tick of your choosing. */
+export function removeChunk(erosion: object, eid: number, timing?: Timing): void {
+  const engine = engineOf(erosion), chunk = chunkOf(engine, eid);
+  chunk.leavesAt = tickOf(engine, timing, pendingTick(engine, chunk));
+  removeEntity(engine.world, eid);
+}

@@ -1,0 +1,70 @@
+/** Everything behind one world's `Erosion`. */
+import type { Components } from "../components/components.ts";
+import { show } from "../grid/checks.ts";
+import type { Point } from "../grid/grid.ts";
+import type { Rect } from "../grid/rect.ts";
+import type { Simulation } from "../simulation/simulation.ts";
+import type { Part } from "../simulation/tiles.ts";
+import type { Frame } from "./frame.ts";
+import type { ErosionOptions, PaceOptions } from "./options.ts";
+import type { Publisher } from "./publish.ts";
+import type { Queue } from "./queue.ts";
+import type { Referee } from "./referee.ts";
+
+/** A chunk entity. As a rectangle it is its cells; (0, 0) is the first cell of chunk (0, 0). */
+export interface ChunkRecord extends Readonly<Rect> {
+  readonly eid: number;
+  /** Its place in `Engine.list`, or -1 once it is removed. */
+  slot: number;
+  /** The game's arrays, in the order of `VIEWS`. */
+  readonly arrays: readonly Float32Array[];
+  readonly absent?: Uint8Array;
+  /** The chunks around it. */
+  neighbours: ChunkRecord[];
+  loaded: boolean;
+  /** Where its cells are in the simulation, once it is loaded. */
+  parts: Part[];
+  /** Views of the staging area with its shape. */
+  staged: Float32Array[];
+  /** The simulation's `clock` when its arrays were last brought up to date. */
+  shownAt: number;
+  /** The last frame in which it is to have `Changed`, or -1 while it has not. */
+  changedFrame: number;
+  /** Once removed, its ground stays in the simulation until this tick. */
+  leavesAt: number;
+}
+
+export interface Engine {
+  readonly world: object;
+  readonly components: Components;
+  readonly sim: Simulation;
+  readonly chunkSize: number;
+  readonly pace: Required<PaceOptions>;
+  /** The options as they were given, with every change made so far, in effect or not. */
+  given: ErosionOptions;
+  /** The same with only the changes that have taken effect. */
+  applied: ErosionOptions;
+  origin: Point;
+  /** Whether `cellSize` and `origin` are final, as they are once anything has been placed in the world. */
+  placed: boolean;
+  stopAtTick: number;
+  readonly list: ChunkRecord[];
+  readonly byEntity: Map<number, ChunkRecord>;
+  readonly byKey: Map<number, ChunkRecord>;
+  /** For places with a load or an unload still in the queue: the last of them. */
+  readonly pending: Map<number, { tick: number }>;
+  /** Keys of the tiles that the loads in the queue need. */
+  readonly promised: Set<number>;
+  readonly frame: Frame;
+  readonly queue: Queue;
+  readonly publisher: Publisher;
+  readonly referee: Referee;
+}
+
+export const engines = new WeakMap<object, Engine>();
+
+export function engineOf(erosion: object): Engine {
+  const engine = engines.get(erosion);
+  if (!engine) throw new TypeError(`the first argument must be what createErosion returned, but is ${show(erosion)}`);
+  return engine;
+}

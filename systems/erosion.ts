@@ -1,0 +1,161 @@
+/** The plugin: one world's components and systems. */
+import { observe, onRemove } from "bitecs";
+import { type Components, createComponents } from "../components/components.ts";
+import { anObject, checkOptions, count } from "../grid/checks.ts";
+import type { Point } from "../grid/grid.ts";
+import { rockPatterns } from "../grid/noise.ts";
+import { createLayout } from "../kernels/emit/layout.ts";
+import { VIEWS } from "../kernels/view.ts";
+import { allocate } from "../simulation/arena.ts";
+import { type Physics, resolvePhysics } from "../simulation/options.ts";
+import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
+import { clearChanged } from "./changed.ts";
+import { retire } from "./chunks.ts";
+import { type Engine, engines } from "./engine.ts";
+import { Frame, HYDRAULIC, PUBLISH, REFEREE, TALUS } from "./frame.ts";
+import { DEFAULT_PACE, EROSION_RULES, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
+import { createPublisher } from "./publish.ts";
+import { nextBoundary } from "./queue.ts";
+import type { RefereeReport } from "./referee.ts";
+import { awaitedSystem, work } from "./scheduler.ts";
+
+/** A bitecs system. */
+export type System<W> = (world: W) => W;
+
+/** The systems, in the order that they run in a frame. */
+export interface Systems<W> {
+  /** Opens the frame's budget and clears `Changed`. */
+  readonly begin: System<W>;
+  /** Applies queued changes and runs Mei's stages. */
+  readonly hydraulic: System<W>;
+  /** Runs the talus passes. */
+  readonly talus: System<W>;
+  /** Writes the reports in `erosion.reports`. */
+  readonly referee: System<W>;
+  /** Updates the chunks' arrays and sets `Changed`. */
+  readonly publish: System<W>;
+}
+
+export interface Erosion<W extends object = object> {
+  readonly components: Components;
+  readonly systems: Systems<W>;
+  /** All of `systems` as one. */
+  readonly system: System<W>;
+  /** Ticks done. */
+  readonly tick: number;
+  /** The earliest tick that a change made now can take effect at: `tick`, or one more while a tick is under way. */
+  readonly nextTick: number;
+  /** The systems begin no tick once this many are done. `Infinity` at first. */
+  stopAtTick: number;
+  /** A copy of the options in effect, defaults included. */
+  readonly options: Readonly<Physics & Required<PaceOptions> & { chunkSize: number; origin: Point }>;
+  /** The referee's last 32 reports, oldest first. */
+  readonly reports: readonly RefereeReport[];
+  /** Milliseconds that the systems have worked in this frame. */
+  readonly spentMs: number;
+}
+
+function createEngine(world: object, given: ErosionOptions): Engine {
+  const { chunkSize = 128, cellSize = 1, origin = { x: 0, y: 0 }, now = performance.now.bind(performance) } = given;
+  const side = chunkSize >= 128 ? 128 : chunkSize >= 64 ? 64 : 32;
+  const sim = createSimulation(createLayout(side, side), resolvePhysics(cellSize, given));
+  // Whatever is made on first use is made now, so that no frame pays for it.
+  for (const prepare of [viewProgram, borderProgram, rockPatterns]) prepare(sim);
+  const pace = { ...DEFAULT_PACE, ...pick<PaceOptions>(given, PACE_RULES) };
+  return {
+    world,
+    components: createComponents(),
+    sim,
+    chunkSize,
+    pace,
+    given,
+    applied: given,
+    origin: { ...origin },
+    placed: false,
+    stopAtTick: Infinity,
+    list: [],
+    byEntity: new Map(),
+    byKey: new Map(),
+    pending: new Map(),
+    promised: new Set(),
+    frame: new Frame(now, pace),
+    queue: { changes: [], head: 0 },
+    publisher: createPublisher(allocate(sim.arena, 4 * VIEWS.length * chunkSize * chunkSize)),
+    referee: { history: [], work: undefined },
+  };
+}
+
+function beginFrame(engine: Engine): void {
+  const { frame } = engine;
+  if (frame.number > 0 && !(frame.seen & TALUS) && awaitedSystem(engine) === TALUS) {
+    throw new Error("the world is waiting for erosion.systems.talus: add it to the frame, or set talusRate to 0");
+  }
+  frame.begin();
+  clearChanged(engine);
+  frame.charge(false);
+}
+
+function createSystems<W>(engine: Engine): Systems<W> {
+  const working = (system: number): System<W> => (world) => (work(engine, system), world);
+  return {
+    begin: (world) => (beginFrame(engine), world),
+    hydraulic: working(HYDRAULIC),
+    talus: working(TALUS),
+    referee: working(REFEREE),
+    publish(world) {
+      work(engine, PUBLISH);
+      engine.frame.open = false;
+      return world;
+    },
+  };
+}
+
+/**
+ * Makes the erosion plugin for a bitecs world. Run `erosion.system` once a frame.
+ *
+ * ```ts
+ * const world = createWorld();
+ * const erosion = createErosion(world, { cellSize: 10, budgetMs: 2 });
+ * const frame = pipe(erosion.system, draw);
+ * ```
+ */
+export function createErosion<W extends object>(world: W, options: ErosionOptions = {}): Erosion<W> {
+  anObject("world", world);
+  const engine = createEngine(world, checkOptions(options, EROSION_RULES));
+  const { sim, components } = engine;
+  observe(world, onRemove(components.Chunk), (eid: number) => {
+    const chunk = engine.byEntity.get(eid);
+    if (chunk) retire(engine, chunk);
+  });
+  const systems = createSystems<W>(engine), inOrder = Object.values(systems);
+  const erosion: Erosion<W> = {
+    components,
+    systems,
+    system(world) {
+      for (let i = 0; i < inOrder.length; i++) inOrder[i](world);
+      return world;
+    },
+    get tick() {
+      return sim.tick;
+    },
+    get nextTick() {
+      return nextBoundary(engine);
+    },
+    get stopAtTick() {
+      return engine.stopAtTick;
+    },
+    set stopAtTick(tick) {
+      if (tick !== Infinity) count("stopAtTick", tick);
+      engine.stopAtTick = tick;
+    },
+    get options() {
+      return { ...sim.physics, ...engine.pace, chunkSize: engine.chunkSize, origin: { ...engine.origin } };
+    },
+    reports: engine.referee.history,
+    get spentMs() {
+      return engine.frame.spent;
+    },
+  };
+  engines.set(erosion, engine);
+  return erosion;
+}

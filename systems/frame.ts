@@ -1,0 +1,73 @@
+/** The clock's part in a frame: the budget, and how many ticks have come due. */
+import type { PaceOptions } from "./options.ts";
+
+/** A bit for each system that does work. */
+export const HYDRAULIC = 1, TALUS = 2, REFEREE = 4, PUBLISH = 8;
+
+export class Frame {
+  number = 0;
+  /** Between the begin and publish systems. */
+  open = false;
+  /** The systems that have run in this frame. */
+  running = 0;
+  /** Those that ran in the last one. Before the first, all are expected. */
+  expected = -1;
+  /** Those that have ever run. */
+  seen = 0;
+  /** Ticks due and not yet begun. */
+  owed = 0;
+  /** Milliseconds of this frame's budget used so far. Time between the systems does not count. */
+  spent = 0;
+  slices = 0;
+  private began = NaN;
+  private lastRead = 0;
+  /** A running guess at how long a slice takes. */
+  private sliceMs = 0;
+
+  constructor(private readonly now: () => number, private readonly pace: Required<PaceOptions>) {}
+
+  begin(): void {
+    const time = this.lastRead = this.now();
+    const { ticksPerSecond, catchUpMs } = this.pace;
+    const earned = time > this.began ? (time - this.began) * ticksPerSecond / 1000 : 0;
+    // The fraction of a tick left over is kept, or slow frames would fall behind at low rates.
+    const most = ticksPerSecond * catchUpMs / 1000 + 1;
+    const owed = this.owed < Infinity ? this.owed + earned : earned;
+    this.owed = ticksPerSecond === Infinity
+      ? Infinity
+      : ticksPerSecond === 0
+      ? 0
+      : owed > most
+      ? Math.floor(most)
+      : owed;
+    this.began = time;
+    if (this.number++ > 0) this.expected = this.running;
+    this.open = true;
+    this.running = this.spent = this.slices = 0;
+  }
+
+  /** Whether a whole tick is due, give or take the rounding of the clock. */
+  owesTick(): boolean {
+    return this.owed > 1 - 1e-6;
+  }
+
+  /** Starts the meter. */
+  resume(): void {
+    this.lastRead = this.now();
+  }
+
+  /** Counts the time since the meter was last read. */
+  charge(slice: boolean): void {
+    const time = this.now(), took = Math.max(0, time - this.lastRead);
+    this.lastRead = time;
+    this.spent += took;
+    if (!slice) return;
+    this.slices++;
+    this.sliceMs = 0.75 * this.sliceMs + 0.25 * Math.min(took, this.pace.budgetMs / 8);
+  }
+
+  /** Whether another slice fits, or at least half of one. The first always does. */
+  hasRoom(): boolean {
+    return this.slices === 0 || this.spent + this.sliceMs / 2 < this.pace.budgetMs;
+  }
+}

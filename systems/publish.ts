@@ -1,0 +1,139 @@
+/** The publish system's work: copying the state into the arrays that a game holds, a whole chunk at a time. */
+import { keepAbsent } from "../grid/fixed_point.ts";
+import type { Rect } from "../grid/rect.ts";
+import { VIEWS } from "../kernels/view.ts";
+import { viewAddress, viewPart } from "../simulation/read.ts";
+import { markChanged } from "./changed.ts";
+import type { ChunkRecord, Engine } from "./engine.ts";
+
+export interface Publisher {
+  /** The address of one chunk's worth of each view. */
+  readonly staging: number;
+  /** The round under way has yet to look at the chunks below this place in the list. */
+  left: number;
+  /** The chunk being staged, how many of its parts are, and the simulation's `clock` when it began. */
+  chunk?: ChunkRecord;
+  parts: number;
+  stagedAt: number;
+  /** The simulation's `clock` and tick when the last round began, and the frame in which it ended. */
+  clock: number;
+  tick: number;
+  frame: number;
+}
+
+/** A world that is behind publishes no more often than this, in ticks, to leave most of the budget for erosion. */
+const PUBLISH_EVERY = 6;
+
+export const createPublisher = (staging: number): Publisher => ({
+  staging,
+  left: 0,
+  chunk: undefined,
+  parts: 0,
+  stagedAt: 0,
+  clock: 0,
+  tick: 0,
+  frame: 0,
+});
+
+export const isPublishing = ({ publisher }: Engine): boolean => publisher.left > 0 || publisher.chunk !== undefined;
+export const isStale = ({ publisher, sim }: Engine): boolean => publisher.clock !== sim.clock;
+export const publishIsDue = ({ publisher, sim, frame }: Engine): boolean =>
+  sim.tick >= publisher.tick + PUBLISH_EVERY && publisher.frame !== frame.number;
+
+function needsShowing({ parts, shownAt }: ChunkRecord): boolean {
+  for (let i = 0; i < parts.length; i++) if (parts[i].tile.stirredAt > shownAt) return true;
+  return false;
+}
+
+function stagePart({ sim, publisher }: Engine, chunk: ChunkRecord, index: number): void {
+  const part = chunk.parts[index];
+  viewPart(sim, part);
+  for (let view = 0; view < VIEWS.length; view++) {
+    const to = publisher.staging + 4 * ((view * chunk.rows + part.y - chunk.y) * chunk.columns + part.x - chunk.x);
+    sim.movers.copy(
+      to,
+      4 * chunk.columns,
+      viewAddress(sim, part, view),
+      sim.layout.rowBytes,
+      4 * part.columns,
+      part.rows,
+    );
+  }
+}
+
+const difference: Rect = { x: 0, y: 0, columns: 0, rows: 0 };
+
+/** Widens `difference` to hold the cells in which two arrays differ. It looks only outside what it already holds. */
+function compare(shown: Float32Array, staged: Float32Array, { columns, rows }: Rect): void {
+  let left = difference.columns ? difference.x : columns, right = difference.x + difference.columns;
+  let top = difference.rows ? difference.y : rows, bottom = difference.y + difference.rows;
+  for (let y = 0, row = 0; y < rows; y++, row += columns) {
+    const end = y >= top && y < bottom ? left : columns;
+    let first = 0, last = columns;
+    while (first < end && shown[row + first] === staged[row + first]) first++;
+    if (first === columns) continue;
+    while (last > right && shown[row + last - 1] === staged[row + last - 1]) last--;
+    left = Math.min(left, first);
+    right = Math.max(right, last);
+    top = Math.min(top, y);
+    bottom = Math.max(bottom, y + 1);
+  }
+  if (right === 0) return;
+  difference.x = left;
+  difference.y = top;
+  difference.columns = right - left;
+  difference.rows = bottom - top;
+}
+
+function stagedViews({ sim, publisher }: Engine, { columns, rows }: ChunkRecord): Float32Array[] {
+  return VIEWS.map((_, view) =>
+    new Float32Array(sim.arena.floats.buffer, publisher.staging + 4 * view * columns * rows, columns * rows)
+  );
+}
+
+function showStaged(engine: Engine, chunk: ChunkRecord): void {
+  // Growing the memory empties the views of it.
+  if (!chunk.staged[0]?.length) chunk.staged = stagedViews(engine, chunk);
+  const { arrays, staged, absent } = chunk;
+  if (absent) keepAbsent({ heights: arrays[0], absent }, staged[0]);
+  difference.x =
+    difference.y =
+    difference.columns =
+    difference.rows =
+      0;
+  for (let view = 0; view < VIEWS.length; view++) compare(arrays[view], staged[view], chunk);
+  if (difference.columns === 0) return;
+  for (let view = 0; view < VIEWS.length; view++) arrays[view].set(staged[view]);
+  markChanged(engine, chunk, difference);
+}
+
+/** Does a slice of a round, starting one if none is under way. */
+export function continuePublishing(engine: Engine): void {
+  const { publisher, sim, list } = engine;
+  if (!isPublishing(engine)) {
+    publisher.left = list.length;
+    publisher.clock = sim.clock;
+    publisher.tick = sim.tick;
+  }
+  publisher.frame = engine.frame.number;
+  // A removal moves the last chunk down the list, so going downwards misses none.
+  publisher.left = Math.min(publisher.left, list.length);
+  while (!publisher.chunk && publisher.left > 0) {
+    if (needsShowing(list[--publisher.left])) publisher.chunk = list[publisher.left];
+    publisher.parts = 0;
+  }
+  const { chunk } = publisher;
+  if (!chunk) return;
+  // A read of the whole state may have moved the world on since the first part was staged.
+  if (publisher.stagedAt !== sim.clock) publisher.parts = 0;
+  publisher.stagedAt = sim.clock;
+  if (chunk.slot >= 0 && publisher.parts < chunk.parts.length) return stagePart(engine, chunk, publisher.parts++);
+  if (chunk.slot >= 0) showStaged(engine, chunk);
+  chunk.shownAt = sim.clock;
+  publisher.chunk = undefined;
+}
+
+/** Brings every chunk up to date, whatever the budget. */
+export function publishAll(engine: Engine): void {
+  while (isPublishing(engine) || isStale(engine)) continuePublishing(engine);
+}

@@ -1,0 +1,76 @@
+/**
+ * Decides what the next slice of work is. There is one order of work, whatever the budget:
+ *
+ *     changes that are due -> referee -> publish -> hydraulic sweep -> talus sweep -> ...
+ *
+ * A system lets its own kind of work start, and carries on with that of the systems before it in the frame, so several
+ * ticks can fit into one frame.
+ */
+import { beginTick, continueTick, isAtRest } from "../simulation/tick.ts";
+import type { Engine } from "./engine.ts";
+import { HYDRAULIC, PUBLISH, REFEREE, TALUS } from "./frame.ts";
+import { continuePublishing, isPublishing, isStale, publishIsDue } from "./publish.ts";
+import { continueChange, dueChange } from "./queue.ts";
+import { continueReport, reportIsDue } from "./referee.ts";
+
+interface Job {
+  readonly system: (engine: Engine) => number;
+  readonly slice: (engine: Engine) => void;
+}
+
+const SWEEP: Job = {
+  system: ({ sim }) => sim.sweep === "talus" ? TALUS : HYDRAULIC,
+  slice: ({ sim }) => continueTick(sim),
+};
+const CHANGE: Job = { system: (engine) => dueChange(engine)!.system, slice: continueChange };
+const REPORT: Job = { system: () => REFEREE, slice: continueReport };
+const SHOW: Job = { system: () => PUBLISH, slice: continuePublishing };
+const TICK: Job = {
+  system: () => HYDRAULIC,
+  slice(engine) {
+    const { frame, sim } = engine;
+    // Ticks at rest take no time, so an unlimited rate would spin through them.
+    frame.owed = frame.owed === Infinity && isAtRest(sim) && engine.stopAtTick === Infinity ? 0 : frame.owed - 1;
+    beginTick(sim);
+    if (sim.sweep === "hydraulic") continueTick(sim);
+  },
+};
+
+function nextJob(engine: Engine): Job | undefined {
+  const { sim, frame } = engine;
+  if (sim.sweep) return SWEEP;
+  const present = frame.running | frame.expected;
+  if (present & REFEREE && engine.referee.work) return REPORT;
+  engine.referee.work = undefined;
+  if (present & PUBLISH && isPublishing(engine)) return SHOW;
+  if (dueChange(engine)) return CHANGE;
+  if (present & REFEREE && reportIsDue(engine)) return REPORT;
+  const ticking = frame.owesTick() && sim.tick < engine.stopAtTick;
+  if (present & PUBLISH && isStale(engine) && (!ticking || publishIsDue(engine))) return SHOW;
+  return ticking ? TICK : undefined;
+}
+
+/** The bit of the system that the world is waiting for, or 0. */
+export const awaitedSystem = (engine: Engine): number => nextJob(engine)?.system(engine) ?? 0;
+
+/** Works until the budget is spent, nothing is left, or the next slice belongs to a system that has not yet run. */
+export function work(engine: Engine, system: number): void {
+  const { frame } = engine;
+  if (!frame.open) throw new Error("erosion.systems.begin must run before the other systems in each frame");
+  frame.running |= system;
+  frame.seen |= system;
+  for (let metered = false; frame.hasRoom(); metered = true) {
+    const job = nextJob(engine);
+    if (!job || !(job.system(engine) & frame.running)) return;
+    if (!metered) frame.resume();
+    job.slice(engine);
+    frame.charge(true);
+  }
+}
+
+/** Finishes the tick under way and every change that is due, whatever the budget. */
+export function settle(engine: Engine): void {
+  while (engine.sim.sweep) continueTick(engine.sim);
+  while (engine.referee.work) continueReport(engine);
+  while (dueChange(engine)) continueChange(engine);
+}
