@@ -3,6 +3,7 @@
  * share * (drop - talus) down each pipe. It works in whole grains from the heights before the pass, so it conserves
  * ground and prefers no direction. It overshoots nothing while the shares out of a cell sum to 1 or less.
  */
+import { underSea } from "./depth.ts";
 import { type Int, type Kernel, sum } from "./expression.ts";
 import { AXIS_PIPES, back, gain, type Pipe, PIPES } from "./pipes.ts";
 import { bed, type Features, isGround, settings, water, weakness } from "./state.ts";
@@ -16,13 +17,13 @@ export const TALLEST_DROP = 2 ** 20 - 1;
 /** How many grains go down a pipe whose ends differ by `drop`. */
 type Law = (drop: Int, pipe: Pipe) => Int;
 
-function slide(pipes: readonly Pipe[], law: Law): Kernel {
+function slide(pipes: readonly Pipe[], law: Law): Int {
   const flows = pipes.map((pipe) => {
     const drop = bed.sub(bed.at(pipe));
     const sign = drop.shr(31);
     return law(drop.abs(), pipe).xor(sign).sub(sign);
   });
-  return { writes: [[bed, bed.add(gain(flows))]] };
+  return bed.add(gain(flows));
 }
 
 /** floor(excess * share / WHOLE), in two halves so that the product cannot overflow. */
@@ -36,7 +37,7 @@ export const TALUS_HEIGHT_LIMIT = 2 ** 30 - 1;
 
 /** Among four neighbours, on heights that nothing has checked yet. */
 const slideOnAxes = (law: Law): Kernel => ({
-  ...slide(AXIS_PIPES, law),
+  writes: [[bed, slide(AXIS_PIPES, law)]],
   alarm: bed.lt(-TALUS_HEIGHT_LIMIT).or(bed.gt(TALUS_HEIGHT_LIMIT)),
 });
 
@@ -61,7 +62,7 @@ export function limitedTalusKernel(): Kernel {
  * Eight neighbours, as the systems run it. The slope that stands is `talus`, less `talusSpread` for the weakest rock.
  * Wet ground also creeps on any slope: `creep` 4096ths of the drop count as excess.
  */
-export function talusKernel({ border, watched }: Features): Kernel {
+export function talusKernel({ border, sea, watched }: Features): Kernel {
   const halfTalus = settings.talus.sub(weakness.mul(settings.talusSpread)).mul(0.5);
   const share = border ? settings.talusShare.where(isGround) : settings.talusShare;
   const creep = settings.creep.where(water.gt(0));
@@ -71,5 +72,6 @@ export function talusKernel({ border, watched }: Features): Kernel {
     const crept = drop.mul(creep.min(creep.at(pipe))).shr(12);
     return steep.max(crept).mul(border ? share.min(share.at(pipe)) : share).shr(14);
   };
-  return { ...slide(PIPES, law), watched };
+  const ground = slide(PIPES, law);
+  return { writes: [...sea ? [[water, underSea(water, ground)] as const] : [], [bed, ground]], watched };
 }

@@ -6,7 +6,7 @@ import { bed, FIELDS, flux, rim, water, weakness } from "../kernels/state.ts";
 import { exportsOf, tally } from "./ledger.ts";
 import { grainOf } from "./options.ts";
 import { borderProgram, runProgram, type Simulation } from "./simulation.ts";
-import { commit, ensureTile, indexOf, type Part, partsOf, removeTile } from "./tiles.ts";
+import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, removeTile } from "./tiles.ts";
 import type { Work } from "./work.ts";
 
 /** A rectangle of cells with their heights in grains, or `VOID`. */
@@ -56,7 +56,7 @@ function* mend(sim: Simulation, rect: Rect): Work {
 /** The cells must have no ground yet. */
 export function* loadGround(sim: Simulation, ground: Ground): Work {
   for (const [x, y] of positionsIn(blocksOf(ground, sim.layout))) {
-    const tile = ensureTile(sim, x, y), part = intersection(ground, tile);
+    const tile = yield* ensureTile(sim, x, y), part = intersection(ground, tile);
     let loaded = 0;
     for (let row = 0; row < part.rows; row++) {
       if (row % SLICE_ROWS === 0) yield;
@@ -77,7 +77,7 @@ export function* unloadGround(sim: Simulation, rect: Rect): Work {
     part.tile.ground -= cells;
     for (const field of part.tile.ground > 0 ? FIELDS : []) {
       for (let row = 0, at = indexOf(sim, part, field); row < part.rows; row++, at += sim.layout.stride) {
-        sim.arena.ints.fill(field === bed || field === rim ? VOID : 0, at, at + part.columns);
+        sim.arena.ints.fill(emptyValue(field), at, at + part.columns);
       }
     }
     commit(sim, part.tile);

@@ -82,7 +82,7 @@ export function sweepsFor(sim: Simulation, { rain, seaLevel }: Physics): Record<
   const variants = (name: Sweep, build: typeof talusKernel): Variants => {
     const variant = (border: boolean): Program => {
       // Under rain nothing rests, so there is no need to watch for it.
-      const features: Features = { border, sea: name === "hydraulic" && seaLevel !== null, watched: rain === 0 };
+      const features: Features = { border, sea: seaLevel !== null, watched: rain === 0 };
       return programOf(sim, { name: name + JSON.stringify(features), build: () => build(features) });
     };
     return [variant(false), variant(true)];

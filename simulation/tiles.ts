@@ -9,6 +9,7 @@ import { linkMovers, type Movers } from "../kernels/emit/program.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import { bed, FIELDS, rim } from "../kernels/state.ts";
 import { allocate, type Arena, reserve } from "./arena.ts";
+import { fill, type Work } from "./work.ts";
 
 export interface Tile extends Readonly<Rect> {
   readonly address: number;
@@ -49,6 +50,9 @@ export interface Part extends Rect {
   readonly tile: Tile;
 }
 
+/** What a field holds where there is no ground. */
+export const emptyValue = (field: Numeric): number => field === bed || field === rim ? VOID : 0;
+
 export function createTiles(arena: Arena, layout: Layout): Tiles {
   const nowhere = allocate(arena, layout.planes);
   for (const { value: slot } of [bed, rim]) {
@@ -88,16 +92,15 @@ function link(tiles: Tiles, tile: Tile): void {
 }
 
 /** The tile at a place in the lattice, made with no ground if there is none yet. */
-export function ensureTile(tiles: Tiles, x: number, y: number): Tile {
+export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
   const { arena, layout, byKey, list } = tiles;
   const existing = byKey.get(blockKey(x, y));
   if (existing) return existing;
-  const used = tiles.spare.pop();
-  const address = used ?? allocate(arena, layout.tileBytes);
-  if (used !== undefined) arena.ints.fill(0, used / 4, (used + layout.tileBytes) / 4);
-  for (const { value: slot } of [bed, rim]) {
-    const start = address + layout.planes + slot * layout.planeBytes;
-    arena.ints.fill(VOID, start / 4, (start + layout.planeBytes) / 4);
+  const address = tiles.spare.pop() ?? allocate(arena, layout.tileBytes);
+  yield* fill(() => arena.ints, { start: address / 4, end: (address + layout.planes) / 4, value: 0 });
+  for (const field of FIELDS) {
+    const start = (address + layout.planes + field.value * layout.planeBytes) / 4;
+    yield* fill(() => arena.ints, { start, end: start + layout.planeBytes / 4, value: emptyValue(field) });
   }
   const { columns, rows } = layout;
   const tile: Tile = {

@@ -8,3 +8,17 @@ export function complete<T>(work: Work<T>): T {
     if (step.done) return step.value;
   }
 }
+
+/** The first touch of a page of memory can take ten microseconds, so a slice touches only a few. */
+const FILL_VALUES = 6144;
+
+/** Fills part of an array in slices. The array is fetched anew for each, as growing a memory replaces its views. */
+export function* fill(
+  array: () => Int32Array | Float32Array,
+  { start, end, value }: { start: number; end: number; value: number },
+): Work {
+  for (let at = start; at < end; at += FILL_VALUES) {
+    array().fill(value, at, Math.min(end, at + FILL_VALUES));
+    yield;
+  }
+}

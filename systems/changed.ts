@@ -1,7 +1,7 @@
 /** Gives chunks the `Changed` component for one frame. */
-import { addComponent, removeComponent } from "bitecs";
 import { NOWHERE, type Rect } from "../grid/rect.ts";
 import type { ChunkRecord, Engine } from "./engine.ts";
+import { attach, detach, vouchFor } from "./entities.ts";
 
 /** A mesh has a vertex on the next chunk's first cell, and its normals look one cell further each way. */
 const MESH_BEFORE = 1, MESH_AFTER = 2;
@@ -21,7 +21,7 @@ export function flag({ world, components: { Changed }, frame }: Engine, chunk: C
   }
   // What changes between frames is drawn in the next one.
   chunk.changedFrame = frame.number + (frame.open ? 0 : 1);
-  if (fresh) addComponent(world, eid, Changed);
+  if (fresh) attach(world, eid, Changed);
 }
 
 /** Flags the chunks whose meshes use some of these cells, which are counted from the chunk's first. */
@@ -42,8 +42,9 @@ export function markChanged(engine: Engine, chunk: ChunkRecord, cells: Rect): vo
 export function clearChanged({ world, components, frame, list }: Engine): void {
   for (let i = 0; i < list.length; i++) {
     const chunk = list[i];
+    vouchFor(world, chunk.eid);
     if (chunk.changedFrame < 0 || chunk.changedFrame >= frame.number) continue;
     chunk.changedFrame = -1;
-    removeComponent(world, chunk.eid, components.Changed);
+    detach(world, chunk.eid, components.Changed);
   }
 }

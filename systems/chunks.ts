@@ -1,5 +1,4 @@
 /** Chunk entities: made and removed at once, and loaded into the simulation through the queue. */
-import { addComponents, addEntity, removeEntity } from "bitecs";
 import { forget } from "../components/components.ts";
 import { show } from "../grid/checks.ts";
 import { fromGrains, keepAbsent } from "../grid/fixed_point.ts";
@@ -9,9 +8,10 @@ import { reserve } from "../simulation/arena.ts";
 import { type Ground, loadGround, unloadGround } from "../simulation/ground.ts";
 import { grainOf } from "../simulation/options.ts";
 import { partsOf } from "../simulation/tiles.ts";
-import type { Work } from "../simulation/work.ts";
+import { fill, type Work } from "../simulation/work.ts";
 import { flagNeighbours, markChanged } from "./changed.ts";
 import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
+import { attach, despawn, spawn } from "./entities.ts";
 import { HYDRAULIC } from "./frame.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
 
@@ -48,7 +48,7 @@ export function makeRoom(engine: Engine, rect: Rect): void {
 
 function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): ChunkRecord {
   const { world, components: { Chunk, Heightfield, MeiState }, chunkSize, byKey, list } = engine;
-  const eid = addEntity(world), arrays = VIEWS.map(() => new Float32Array(columns * rows));
+  const eid = spawn(world), arrays = VIEWS.map(() => new Float32Array(columns * rows));
   const neighbours = [...positionsIn({ x: x / chunkSize - 1, y: y / chunkSize - 1, columns: 3, rows: 3 })]
     .flatMap(([i, j]) => byKey.get(blockKey(i, j)) ?? []);
   const chunk: ChunkRecord = {
@@ -96,13 +96,15 @@ export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number
   for (const key of tiles) engine.promised.add(key);
   function* load(): Work {
     yield* loadGround(sim, ground);
+    // Touching fresh arrays now spares the slice that first publishes them.
+    for (const array of chunk.arrays.slice(1)) yield* fill(() => array, { start: 0, end: array.length, value: 0 });
     chunk.parts = partsOf(sim, chunk);
     chunk.loaded = true;
     for (const key of tiles) engine.promised.delete(key);
   }
   enqueueAt(engine, chunk, { tick, work: load() });
   // Last, so that the game's observers find the data in place.
-  addComponents(world, chunk.eid, Chunk, Heightfield, MeiState);
+  for (const component of [Chunk, Heightfield, MeiState]) attach(world, chunk.eid, component);
   if (chunk.slot >= 0) markChanged(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
   return chunk.eid;
 }
@@ -132,5 +134,5 @@ export function chunkOf(engine: Engine, eid: number): ChunkRecord {
 export function removeChunk(erosion: object, eid: number, timing?: Timing): void {
   const engine = engineOf(erosion), chunk = chunkOf(engine, eid);
   chunk.leavesAt = tickOf(engine, timing, pendingTick(engine, chunk));
-  removeEntity(engine.world, eid);
+  despawn(engine.world, eid);
 }

@@ -12,6 +12,7 @@ import { borderProgram, createSimulation, viewProgram } from "../simulation/simu
 import { clearChanged } from "./changed.ts";
 import { retire } from "./chunks.ts";
 import { type Engine, engines } from "./engine.ts";
+import { vouchForSuccessor } from "./entities.ts";
 import { Frame, HYDRAULIC, PUBLISH, REFEREE, TALUS } from "./frame.ts";
 import { DEFAULT_PACE, EROSION_RULES, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
 import { createPublisher } from "./publish.ts";
@@ -88,7 +89,9 @@ function createEngine(world: object, given: ErosionOptions): Engine {
 function beginFrame(engine: Engine): void {
   const { frame } = engine;
   if (frame.number > 0 && !(frame.seen & TALUS) && awaitedSystem(engine) === TALUS) {
-    throw new Error("the world is waiting for erosion.systems.talus: add it to the frame, or set talusRate to 0");
+    throw new Error(
+      "the world is waiting for erosion.systems.talus: add it to the frame, or create the world with talusRate 0",
+    );
   }
   frame.begin();
   clearChanged(engine);
@@ -125,7 +128,9 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
   const { sim, components } = engine;
   observe(world, onRemove(components.Chunk), (eid: number) => {
     const chunk = engine.byEntity.get(eid);
-    if (chunk) retire(engine, chunk);
+    if (!chunk) return;
+    retire(engine, chunk);
+    vouchForSuccessor(world, eid);
   });
   const systems = createSystems<W>(engine), inOrder = Object.values(systems);
   const erosion: Erosion<W> = {

@@ -51,6 +51,11 @@ export class Frame {
     return this.owed > 1 - 1e-6;
   }
 
+  /** An injected clock may stand still for a whole frame. */
+  clockHasStopped(): boolean {
+    return this.spent === 0 && this.slices > 256;
+  }
+
   /** Starts the meter. */
   resume(): void {
     this.lastRead = this.now();
@@ -66,8 +71,8 @@ export class Frame {
     this.sliceMs = 0.75 * this.sliceMs + 0.25 * Math.min(took, this.pace.budgetMs / 8);
   }
 
-  /** Whether another slice fits, or at least half of one. The first always does. */
+  /** Whether another slice fits. The first always does. */
   hasRoom(): boolean {
-    return this.slices === 0 || this.spent + this.sliceMs / 2 < this.pace.budgetMs;
+    return this.slices === 0 || this.spent + this.sliceMs < this.pace.budgetMs;
   }
 }

@@ -29,8 +29,9 @@ const TICK: Job = {
   system: () => HYDRAULIC,
   slice(engine) {
     const { frame, sim } = engine;
-    // Ticks at rest take no time, so an unlimited rate would spin through them.
-    frame.owed = frame.owed === Infinity && isAtRest(sim) && engine.stopAtTick === Infinity ? 0 : frame.owed - 1;
+    // With no limit on the rate, ticks that take no time would never end the frame.
+    const endless = frame.owed === Infinity && engine.stopAtTick === Infinity;
+    frame.owed = endless && (isAtRest(sim) || frame.clockHasStopped()) ? 0 : frame.owed - 1;
     beginTick(sim);
     if (sim.sweep === "hydraulic") continueTick(sim);
   },

@@ -1,0 +1,58 @@
+import { assert, assertEquals, assertGreater } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import fc from "fast-check";
+import { erodeGrid } from "../mod.ts";
+import { anyPhysics, assertSameTerrain, between, property, randomFrom, rough } from "./helpers.ts";
+import { reference } from "./reference.ts";
+
+function assertMatches(grid, options) {
+  const actual = erodeGrid(grid, options), expected = reference(grid, options);
+  assertSameTerrain(actual, expected);
+  assertEquals(actual.ledger.exported, expected.exported);
+  assertEquals(actual.ledger.error, 0);
+  return actual;
+}
+
+describe("the emitted kernels", () => {
+  it("give the scalar reference's bits under the defaults", () => {
+    assertGreater(assertMatches(rough(37, 41), { ticks: 100 }).ledger.exported, 0);
+  });
+
+  it("give them on tiles that are away from any border", () => {
+    assertMatches(rough(130, 96), { ticks: 12, rain: 0.01 });
+    assertMatches(rough(384, 384), { ticks: 4, rain: 0.01 });
+  });
+
+  it("give them for any shape, options and absent cells", () =>
+    property(60, {
+      columns: between(1, 45),
+      rows: between(1, 45),
+      seed: between(0, 1e6),
+      holes: fc.constantFrom(0, 0.05, 0.6),
+      border: fc.constantFrom("open", "closed"),
+      physics: anyPhysics,
+    }, ({ columns, rows, seed, holes, border, physics }) => {
+      const grid = rough(columns, rows, seed), random = randomFrom(seed);
+      const absent = Uint8Array.from(grid.heights, () => random() < holes);
+      assertMatches({ ...grid, absent }, { ...physics, border, seed, ticks: 14 });
+    }));
+
+  it("stay finite, bounded and conservative under any accepted options", () =>
+    property(60, {
+      relief: fc.constantFrom(0.01, 1, 2500),
+      border: fc.constantFrom("open", "closed"),
+      physics: anyPhysics,
+    }, ({ relief, border, physics }) => {
+      const grid = rough(24, 24);
+      grid.heights = grid.heights.map((height) => height * relief);
+      const { heights, water, sediment, ledger } = erodeGrid(grid, { ...physics, border, ticks: 1500 });
+      assertEquals(ledger.error, 0);
+      assert([...water, ...sediment].every((value) => value >= 0 && value < 1e5));
+      // Ground can settle as high as the water stands, and under a cell of rain a tick that is far above the start.
+      const ceiling = 12 * relief + 1 + Math.max(...water);
+      assert(
+        heights.every((height) => height > -0.01 && height < ceiling),
+        `${Math.min(...heights)} to ${Math.max(...heights)}`,
+      );
+    }));
+});
