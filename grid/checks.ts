@@ -52,6 +52,17 @@ export function checkArray(name: string, value: unknown, [kind, cells]: [kind: {
   }
 }
 
+/** Throws unless `values` is a `Float32Array` with a number from 0 to `max` for each cell. */
+export function checkCells(name: string, values: Float32Array, { cells, max }: { cells: number; max: number }): void {
+  checkArray(name, values, [Float32Array, cells]);
+  for (let i = 0; i < cells; i++) {
+    if (!(values[i] >= 0 && values[i] <= max)) between(0, max)(`${name}[${i}]`, values[i]);
+  }
+}
+
+/** For an option that is checked elsewhere. */
+export const later: Check = () => {};
+
 /** Checks every option that is given, refuses unknown ones, and returns the given ones. */
 export function checkOptions<T extends object>(options: T, rules: Rules<T>): T {
   anObject("options", options);

@@ -14,8 +14,10 @@ import { bed, type Features, rim, settings, weakness } from "./state.ts";
 
 /** A tick moves the bed by at most this share of the way to a limit, as the neighbours are moving too. */
 export const CAUTION = 0.25;
-/** Above water, deposits stop at this slope, so that a heavy load spreads into a fan and builds no pillar. */
+/** Above water, deposits all but stop at this slope, so that a heavy load spreads into a fan and builds no pillar. */
 export const FAN_SLOPE = 0.25 * GRAINS_PER_CELL;
+/** Deposits always have this many grains of room, few enough for talus to spread, so that a delta can leave the sea. */
+const TRICKLE = 256;
 /** Load past this is dropped whatever the slope, which keeps `sediment` within 32 bits. */
 export const LOAD_LIMIT = 2 ** 28;
 
@@ -38,7 +40,7 @@ export function pickedUp({ depth, load }: { depth: Float; load: Int }, flow: Flo
   const erodibility = weakness.mul(settings.cuttingSpread).add(settings.cutting);
   const power = discharge.sqrt().mul(slope.mul(erodibility)).sub(settings.threshold);
   const most = power.min(fall.mul(CAUTION)).max(0);
-  const fewest = fall.min(FAN_SLOPE).sub(depth.add(FAN_SLOPE)).mul(CAUTION);
+  const fewest = fall.min(FAN_SLOPE).sub(depth.add(FAN_SLOPE + TRICKLE)).mul(CAUTION);
 
   return most.min(wanted.max(fewest)).round().min(load.lift(LOAD_LIMIT).sub(load));
 }

@@ -1,11 +1,11 @@
 /** The simulation as a plain function of a grid, with no ECS. */
 import { anObject, checkArray, checkOptions, count, rule, type Rules, size } from "../grid/checks.ts";
-import { keepAbsent, quantize } from "../grid/fixed_point.ts";
+import { keepAbsent } from "../grid/fixed_point.ts";
 import { checkShape, type Grid, type Point, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
 import { PAGE_BYTES } from "../kernels/emit/program.ts";
 import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
-import { loadGround } from "./ground.ts";
+import { groundOf, loadGround } from "./ground.ts";
 import { countLedger, type Ledger } from "./ledger.ts";
 import {
   grainOf,
@@ -37,7 +37,10 @@ const RULES: Rules<ErodeOptions> = {
   ...TERRAIN_RULES,
   ...PHYSICS_RULES,
   ticks: count,
-  output: anObject,
+  output: rule(
+    "an object with heights, water or sediment",
+    (value) => ["heights", "water", "sediment"].some((name) => name in Object(value)),
+  ),
   memory: rule("a WebAssembly.Memory", (value) => value instanceof WebAssembly.Memory),
 };
 
@@ -101,14 +104,14 @@ function outputsOf(
  * const eroded = erodeGrid({ columns: 64, rows: 64, cellSize: 1, heights }, { verticalScale: 20, ticks: 200 });
  * ```
  */
-export function erodeGrid(grid: Grid, options: ErodeOptions = {}): ErodeResult {
+export function erodeGrid(grid: Grid & Partial<ErodedGrid>, options: ErodeOptions = {}): ErodeResult {
   const given = checkOptions(options, RULES);
   anObject("grid", grid);
   const { columns, rows, cellSize } = grid;
   const bytes = stateBytes(columns, rows);
   checkShape(grid);
   const physics = resolvePhysics(cellSize, given);
-  const ground = { x: 0, y: 0, columns, rows, grains: quantize(grid, grainOf(physics)) };
+  const ground = groundOf(grid, grainOf(physics));
   const output = outputsOf(given, columns * rows);
   const before = grid.absent ? { ...grid, heights: grid.heights.slice() } : grid;
 

@@ -1,10 +1,14 @@
 /** Puts ground into a simulation and takes it out, between ticks. */
-import { toGrains, VOID } from "../grid/fixed_point.ts";
+import { checkCells } from "../grid/checks.ts";
+import { quantize, toGrains, VOID } from "../grid/fixed_point.ts";
+import type { Grid } from "../grid/grid.ts";
 import { rockNoise } from "../grid/noise.ts";
 import { blocksOf, grown, intersection, positionsIn, type Rect, union } from "../grid/rect.ts";
-import { bed, FIELDS, flux, rim, water, weakness } from "../kernels/state.ts";
+import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
+import { bed, FIELDS, flux, rim, sediment, water, weakness } from "../kernels/state.ts";
 import { exportsOf, tally } from "./ledger.ts";
 import { grainOf } from "./options.ts";
+import type { ErodedGrid } from "./read.ts";
 import { borderProgram, runProgram, type Simulation } from "./simulation.ts";
 import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, removeTile } from "./tiles.ts";
 import type { Work } from "./work.ts";
@@ -12,6 +16,29 @@ import type { Work } from "./work.ts";
 /** A rectangle of cells with their heights in grains, or `VOID`. */
 export interface Ground extends Rect {
   readonly grains: Int32Array;
+  /** In grains too. */
+  readonly water?: Float32Array;
+  readonly sediment?: Float32Array;
+}
+
+/** Checks and copies the cells of a grid whose shape has been checked. Water and sediment come along, so none is lost. */
+export function groundOf(grid: Grid & Partial<ErodedGrid>, grain: number): Ground {
+  const inGrains = (name: "water" | "sediment"): Float32Array | undefined => {
+    const values = grid[name];
+    if (values === undefined) return undefined;
+    checkCells(name, values, { cells: grid.heights.length, max: DEPTH_LIMIT * grain });
+    return values.map((value) => value / grain);
+  };
+  const { columns, rows } = grid;
+  return {
+    x: 0,
+    y: 0,
+    columns,
+    rows,
+    grains: quantize(grid, grain),
+    water: inGrains("water"),
+    sediment: inGrains("sediment"),
+  };
 }
 
 /** Rows loaded in one slice. */
@@ -22,14 +49,15 @@ function loadRow(sim: Simulation, ground: Ground, row: Part): number {
   const sea = physics.seaLevel === null ? -VOID : toGrains(physics.seaLevel, grainOf(physics));
   const from = (row.y - ground.y) * ground.columns + row.x - ground.x;
   const beds = indexOf(sim, row, bed), waters = indexOf(sim, row, water), rocks = indexOf(sim, row, weakness);
+  const loads = indexOf(sim, row, sediment);
   rockNoise(floats.subarray(rocks, rocks + row.columns), { x: anchor.x + row.x, y: anchor.y + row.y }, physics.seed);
   let loaded = 0;
   for (let i = 0; i < row.columns; i++) {
     const height = ground.grains[from + i];
     if (height === VOID) continue;
     ints[beds + i] = height;
-    floats[waters + i] = Math.max(0, sea - height);
-    loaded += height;
+    floats[waters + i] = height < sea ? sea - height : ground.water ? ground.water[from + i] : 0;
+    loaded += height + (ground.sediment ? ints[loads + i] = Math.round(ground.sediment[from + i]) : 0);
     row.tile.ground++;
   }
   return loaded;

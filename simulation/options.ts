@@ -84,7 +84,7 @@ const DEFAULTS: Omit<Physics, "cellSize" | "rain"> = {
   verticalScale: 1,
   border: "open",
   seed: 0,
-  evaporation: 0.0005,
+  evaporation: 0.0001,
   friction: 0.2,
   strength: 1,
   capacity: 1,

@@ -1,9 +1,9 @@
 /** Checks new ground, and cuts it into chunks. Nothing changes until all of it has passed. */
-import { anObject, checkOptions, type Rules, wholeBetween } from "../grid/checks.ts";
-import { quantize } from "../grid/fixed_point.ts";
+import { anObject, checkOptions, later, type Rules, wholeBetween } from "../grid/checks.ts";
 import { checkShape, type Grid, type Point } from "../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../grid/rect.ts";
 import { anchorOf, stateBytes } from "../simulation/erode_grid.ts";
+import { groundOf } from "../simulation/ground.ts";
 import { grainOf, resolvePhysics } from "../simulation/options.ts";
 import { setPhysics } from "../simulation/simulation.ts";
 import { createChunkEntity, keyOf, makeRoom, type NewChunk, pendingTick } from "./chunks.ts";
@@ -18,6 +18,9 @@ export interface ChunkInput {
   heights: Float32Array;
   /** Nonzero where there is no ground. */
   absent?: Uint8Array;
+  /** What lies on it at first, in height units. */
+  water?: Float32Array;
+  sediment?: Float32Array;
   /** Both default to `chunkSize`, and can be less. */
   columns?: number;
   rows?: number;
@@ -50,7 +53,10 @@ function addGround(
     );
   }
   const tick = tickOf(engine, timing, pieces.reduce((last, piece) => Math.max(last, pendingTick(engine, piece)), 0));
-  const grains = quantize(grid, grainOf(engine.placed ? sim.physics : resolvePhysics(grid.cellSize, engine.given)));
+  const { grains, water, sediment } = groundOf(
+    grid,
+    grainOf(engine.placed ? sim.physics : resolvePhysics(grid.cellSize, engine.given)),
+  );
   const physics = engine.placed ? undefined : resolvePhysics(grid.cellSize, engine.applied);
   makeRoom(engine, whole);
 
@@ -62,7 +68,15 @@ function addGround(
   return pieces.map((piece) => {
     const absent = grid.absent && cut(grid.absent, whole, piece);
     const holes = absent?.some(Boolean) ? { absent, heights: cut(grid.heights, whole, piece) } : {};
-    const chunk: NewChunk = { ...piece, ...holes, grains: pieces.length > 1 ? cut(grains, whole, piece) : grains };
+    const own = <T extends Int32Array | Float32Array>(cells: T): T =>
+      pieces.length > 1 ? cut(cells, whole, piece) : cells;
+    const chunk: NewChunk = {
+      ...piece,
+      ...holes,
+      grains: own(grains),
+      water: water && own(water),
+      sediment: sediment && own(sediment),
+    };
     return createChunkEntity(engine, chunk, tick);
   });
 }
@@ -75,8 +89,10 @@ export function addChunk(erosion: object, chunk: ChunkInput, timing?: Timing): n
   const rules: Rules<ChunkInput> = {
     x: place,
     y: place,
-    heights: () => {},
-    absent: () => {},
+    heights: later,
+    absent: later,
+    water: later,
+    sediment: later,
     columns: side,
     rows: side,
   };

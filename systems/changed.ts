@@ -1,14 +1,15 @@
 /** Gives chunks the `Changed` component for one frame. */
 import { NOWHERE, type Rect } from "../grid/rect.ts";
 import type { ChunkRecord, Engine } from "./engine.ts";
-import { attach, detach, vouchFor } from "./entities.ts";
+import { attach, detach, knows, vouchFor } from "./entities.ts";
 
 /** A mesh has a vertex on the next chunk's first cell, and its normals look one cell further each way. */
 const MESH_BEFORE = 1, MESH_AFTER = 2;
 
 /** Flags a chunk alone, and adds some of its cells to the rectangle that changed. */
-export function flag({ world, components: { Changed }, frame }: Engine, chunk: ChunkRecord, cells: Rect): void {
-  const { eid } = chunk;
+export function flag({ world, components, frame }: Engine, chunk: ChunkRecord, cells: Rect): void {
+  const { eid } = chunk, { Changed } = components;
+  if (!knows(world, components.Chunk)) return;
   const fresh = chunk.changedFrame < 0;
   if (fresh || cells.columns > 0) {
     const first = fresh || Changed.columns[eid] === 0;

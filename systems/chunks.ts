@@ -61,7 +61,7 @@ function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): Chunk
     arrays,
     absent,
     neighbours,
-    loaded: false,
+
     parts: [],
     staged: [],
     shownAt: 0,
@@ -99,7 +99,7 @@ export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number
     // Touching fresh arrays now spares the slice that first publishes them.
     for (const array of chunk.arrays.slice(1)) yield* fill(() => array, { start: 0, end: array.length, value: 0 });
     chunk.parts = partsOf(sim, chunk);
-    chunk.loaded = true;
+    engine.loaded.add(chunk);
     for (const key of tiles) engine.promised.delete(key);
   }
   enqueueAt(engine, chunk, { tick, work: load() });
@@ -119,8 +119,11 @@ export function retire(engine: Engine, chunk: ChunkRecord): void {
   engine.byEntity.delete(chunk.eid);
   for (const other of chunk.neighbours) other.neighbours = other.neighbours.filter((near) => near !== chunk);
   flagNeighbours(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
-  const { x, y, columns, rows } = chunk;
-  enqueueAt(engine, chunk, { tick, work: unloadGround(sim, { x, y, columns, rows }) });
+  function* unload(): Work {
+    yield* unloadGround(sim, chunk);
+    engine.loaded.delete(chunk);
+  }
+  enqueueAt(engine, chunk, { tick, work: unload() });
   for (const component of Object.values(engine.components)) forget(component, chunk.eid);
 }
 

@@ -25,6 +25,10 @@ export function setOptions(erosion: object, options: LiveOptions, timing?: Timin
   if (fixed) throw new RangeError(`${fixed} cannot change after createErosion`);
   const checked = checkOptions(options, LIVE_RULES), tick = tickOf(engine, timing);
   const physics = pick<PhysicsOptions>(checked, PHYSICS_RULES), given = { ...engine.given, ...checked };
+  const paced = Object.keys(pick(checked, PACE_RULES))[0];
+  if (paced && timing?.atTick !== undefined) {
+    throw new RangeError(`${paced} changes at once, so it cannot have an atTick`);
+  }
   sweepsFor(engine.sim, resolvePhysics(engine.sim.physics.cellSize, given));
   engine.given = given;
   Object.assign(engine.pace, pick(checked, PACE_RULES));

@@ -21,7 +21,6 @@ export interface ChunkRecord extends Readonly<Rect> {
   readonly absent?: Uint8Array;
   /** The chunks around it. */
   neighbours: ChunkRecord[];
-  loaded: boolean;
   /** Where its cells are in the simulation, once it is loaded. */
   parts: Part[];
   /** Views of the staging area with its shape. */
@@ -48,7 +47,11 @@ export interface Engine {
   /** Whether `cellSize` and `origin` are final, as they are once anything has been placed in the world. */
   placed: boolean;
   stopAtTick: number;
+  /** Catches up with `resetWorld`, which tells no observer. */
+  checkWorld: () => void;
   readonly list: ChunkRecord[];
+  /** The chunks whose ground is in the simulation, which lags behind the entities. */
+  readonly loaded: Set<ChunkRecord>;
   readonly byEntity: Map<number, ChunkRecord>;
   readonly byKey: Map<number, ChunkRecord>;
   /** For places with a load or an unload still in the queue: the last of them. */
@@ -66,5 +69,6 @@ export const engines = new WeakMap<object, Engine>();
 export function engineOf(erosion: object): Engine {
   const engine = engines.get(erosion);
   if (!engine) throw new TypeError(`the first argument must be what createErosion returned, but is ${show(erosion)}`);
+  engine.checkWorld();
   return engine;
 }

@@ -25,3 +25,9 @@ export const attach = (world: object, eid: number, component: object): void =>
   void addComponent(world, vouchFor(world, eid), component);
 export const detach = (world: object, eid: number, component: object): void =>
   removeComponent(world, vouchFor(world, eid), component);
+
+export const isWorld = (value: unknown): boolean => typeof value === "object" && value !== null && $internal in value;
+
+/** Whether the world has met a component since it was made or reset. */
+export const knows = (world: object, component: object): boolean =>
+  (world as InternalWorld)[$internal].componentMap.has(component);

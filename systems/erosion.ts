@@ -1,7 +1,6 @@
 /** The plugin: one world's components and systems. */
-import { observe, onRemove } from "bitecs";
 import { type Components, createComponents } from "../components/components.ts";
-import { anObject, checkOptions, count } from "../grid/checks.ts";
+import { checkOptions, rule, show } from "../grid/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { rockPatterns } from "../grid/noise.ts";
 import { createLayout } from "../kernels/emit/layout.ts";
@@ -10,15 +9,15 @@ import { allocate } from "../simulation/arena.ts";
 import { type Physics, resolvePhysics } from "../simulation/options.ts";
 import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
 import { clearChanged } from "./changed.ts";
-import { retire } from "./chunks.ts";
 import { type Engine, engines } from "./engine.ts";
-import { vouchForSuccessor } from "./entities.ts";
+import { isWorld } from "./entities.ts";
 import { Frame, HYDRAULIC, PUBLISH, REFEREE, TALUS } from "./frame.ts";
 import { DEFAULT_PACE, EROSION_RULES, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
 import { createPublisher } from "./publish.ts";
 import { nextBoundary } from "./queue.ts";
 import type { RefereeReport } from "./referee.ts";
 import { awaitedSystem, work } from "./scheduler.ts";
+import { watchWorld } from "./watch_world.ts";
 
 /** A bitecs system. */
 export type System<W> = (world: W) => W;
@@ -48,7 +47,7 @@ export interface Erosion<W extends object = object> {
   readonly nextTick: number;
   /** The systems begin no tick once this many are done. `Infinity` at first. */
   stopAtTick: number;
-  /** A copy of the options in effect, defaults included. */
+  /** The options as last set, defaults included. */
   readonly options: Readonly<Physics & Required<PaceOptions> & { chunkSize: number; origin: Point }>;
   /** The referee's last 32 reports, oldest first. */
   readonly reports: readonly RefereeReport[];
@@ -56,8 +55,13 @@ export interface Erosion<W extends object = object> {
   readonly spentMs: number;
 }
 
+const STOP = rule(
+  "a whole number of ticks, or Infinity",
+  (tick) => tick === Infinity || Number.isInteger(tick) && +tick! >= 0,
+);
+
 function createEngine(world: object, given: ErosionOptions): Engine {
-  const { chunkSize = 128, cellSize = 1, origin = { x: 0, y: 0 }, now = performance.now.bind(performance) } = given;
+  const { chunkSize = 128, cellSize = 1, origin = { x: 0, y: 0 }, now = performance.now } = given;
   const side = chunkSize >= 128 ? 128 : chunkSize >= 64 ? 64 : 32;
   const sim = createSimulation(createLayout(side, side), resolvePhysics(cellSize, given));
   // Whatever is made on first use is made now, so that no frame pays for it.
@@ -73,21 +77,25 @@ function createEngine(world: object, given: ErosionOptions): Engine {
     applied: given,
     origin: { ...origin },
     placed: false,
+    checkWorld: () => {},
     stopAtTick: Infinity,
     list: [],
+    loaded: new Set(),
     byEntity: new Map(),
     byKey: new Map(),
     pending: new Map(),
     promised: new Set(),
-    frame: new Frame(now, pace),
+    frame: new Frame(now.bind(performance), pace),
     queue: { changes: [], head: 0 },
     publisher: createPublisher(allocate(sim.arena, 4 * VIEWS.length * chunkSize * chunkSize)),
     referee: { history: [], work: undefined },
   };
 }
 
-function beginFrame(engine: Engine): void {
+function beginFrame(engine: Engine, world: unknown): void {
   const { frame } = engine;
+  if (world !== engine.world && isWorld(world)) throw new RangeError("these systems were made for another world");
+  engine.checkWorld();
   if (frame.number > 0 && !(frame.seen & TALUS) && awaitedSystem(engine) === TALUS) {
     throw new Error(
       "the world is waiting for erosion.systems.talus: add it to the frame, or create the world with talusRate 0",
@@ -101,7 +109,7 @@ function beginFrame(engine: Engine): void {
 function createSystems<W>(engine: Engine): Systems<W> {
   const working = (system: number): System<W> => (world) => (work(engine, system), world);
   return {
-    begin: (world) => (beginFrame(engine), world),
+    begin: (world) => (beginFrame(engine, world), world),
     hydraulic: working(HYDRAULIC),
     talus: working(TALUS),
     referee: working(REFEREE),
@@ -123,15 +131,12 @@ function createSystems<W>(engine: Engine): Systems<W> {
  * ```
  */
 export function createErosion<W extends object>(world: W, options: ErosionOptions = {}): Erosion<W> {
-  anObject("world", world);
+  if (!isWorld(world)) {
+    throw new TypeError(`the first argument must be a world from createWorld, but is ${show(world)}`);
+  }
   const engine = createEngine(world, checkOptions(options, EROSION_RULES));
   const { sim, components } = engine;
-  observe(world, onRemove(components.Chunk), (eid: number) => {
-    const chunk = engine.byEntity.get(eid);
-    if (!chunk) return;
-    retire(engine, chunk);
-    vouchForSuccessor(world, eid);
-  });
+  watchWorld(engine);
   const systems = createSystems<W>(engine), inOrder = Object.values(systems);
   const erosion: Erosion<W> = {
     components,
@@ -150,11 +155,12 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
       return engine.stopAtTick;
     },
     set stopAtTick(tick) {
-      if (tick !== Infinity) count("stopAtTick", tick);
+      STOP("stopAtTick", tick);
       engine.stopAtTick = tick;
     },
     get options() {
-      return { ...sim.physics, ...engine.pace, chunkSize: engine.chunkSize, origin: { ...engine.origin } };
+      const physics = resolvePhysics(sim.physics.cellSize, engine.given);
+      return Object.freeze({ ...physics, ...engine.pace, chunkSize: engine.chunkSize, origin: { ...engine.origin } });
     },
     reports: engine.referee.history,
     get spentMs() {
@@ -162,5 +168,5 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
     },
   };
   engines.set(erosion, engine);
-  return erosion;
+  return Object.freeze(erosion);
 }

@@ -28,6 +28,9 @@ export class Frame {
 
   begin(): void {
     const time = this.lastRead = this.now();
+    if (!Number.isFinite(time)) {
+      throw new RangeError(`now must return a finite number of milliseconds, but returned ${time}`);
+    }
     const { ticksPerSecond, catchUpMs } = this.pace;
     const earned = time > this.began ? (time - this.began) * ticksPerSecond / 1000 : 0;
     // The fraction of a tick left over is kept, or slow frames would fall behind at low rates.

@@ -19,8 +19,8 @@ export function settled(erosion: object): Engine {
 
 /** A copy of the loaded chunks as one grid: the smallest that holds them, with the gaps marked absent. */
 export function readTerrain(erosion: object): ErodedGrid {
-  const { sim, list, origin } = settled(erosion), { cellSize } = sim.physics;
-  const chunks = list.filter(({ loaded }) => loaded);
+  const { sim, loaded, origin } = settled(erosion), { cellSize } = sim.physics;
+  const chunks = [...loaded];
   if (chunks.length === 0) throw new RangeError("there is no terrain to read: no chunk is loaded");
   const rect = chunks.reduce(union, NOWHERE), { columns, rows } = rect;
   if (columns * rows > READ_LIMIT) {

@@ -34,10 +34,10 @@ const together = (a: Tally, b: Tally): Tally => ({
 const integralOf = ({ cells, ground, lowest, highest }: Tally): number =>
   permille(ground - cells * lowest, cells, highest - lowest);
 
-function* report({ sim, list, referee }: Engine): Work {
+function* report({ sim, loaded, referee }: Engine): Work {
   const chunks = new Map<number, number>();
   let all = NOTHING;
-  for (const { eid, parts } of list.filter(({ loaded }) => loaded)) {
+  for (const { eid, parts } of loaded) {
     let own = NOTHING;
     for (const part of parts) {
       own = together(own, tally(sim, part));

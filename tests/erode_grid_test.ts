@@ -41,6 +41,8 @@ describe("erodeGrid", () => {
       [{ ...grid, cellSize: -1 }, {}, "cellSize must be"],
       [{ ...grid, columns: 1e5, rows: 1e5 }, {}, "that Wasm can address"],
       [grid, { tick: 5 }, 'unknown option "tick"'],
+      [grid, { output: grid.heights }, "output must be"],
+      [{ ...grid, water: new Float32Array(16).fill(-1) }, {}, "water[0] must be"],
       [grid, { ticks: 1.5 }, "ticks must be"],
       [grid, { border: "wrap" }, '"wrap"'],
       [grid, { rain: 2 }, "rain must be at most 1"],

@@ -7,6 +7,7 @@ import {
   hasComponent,
   query,
   removeEntity,
+  resetWorld,
   withVersioning,
 } from "bitecs";
 import {
@@ -17,6 +18,7 @@ import {
   hypsometricPermille,
   massLedger,
   readTerrain,
+  removeChunk,
   runTicks,
   setOptions,
   stateHash,
@@ -142,6 +144,28 @@ describe("chunks", () => {
       }
       assertEquals([sizes.at(-1), massLedger(erosion).error, readTerrain(erosion).columns], [sizes[5], 0, 32]);
     }
+  });
+
+  it("bring their water and sediment when a terrain is read and added again", () => {
+    const wet = erodeGrid(rough(40, 40), { ticks: 50 }), { erosion } = game(wet, { chunkSize: 16 });
+    assertGreater(wet.ledger.suspended, 0);
+    assertEquals([massLedger(erosion).bed, massLedger(erosion).suspended], [wet.ledger.bed, wet.ledger.suspended]);
+  });
+
+  it("stay in the terrain until the tick named for their removal", () => {
+    const { erosion, chunks } = game(rough(32, 16), { chunkSize: 16 });
+    removeChunk(erosion, chunks[0], { atTick: 5 });
+    assertEquals([4, 1].map((ticks) => (runTicks(erosion, ticks), readTerrain(erosion).columns)), [32, 16]);
+  });
+
+  it("go when the world is reset", () => {
+    const { world, erosion } = game(rough(32, 32), { chunkSize: 16 });
+    runTicks(erosion, 2);
+    resetWorld(world);
+    const [eid] = addTerrain(erosion, rough(16, 16));
+    assertEquals(readTerrain(erosion).columns, 16);
+    removeEntity(world, eid);
+    assertEquals(massLedger(erosion).bed, 0);
   });
 
   it("of two worlds do not mix", () => {

@@ -1,5 +1,5 @@
 /** One run of the simulation whose hash is the same on every engine. `library` is the package, however it was loaded. */
-export const PINNED_HASH = "0a0c51eafa89c93e";
+export const PINNED_HASH = "44ecd16411db7a3e";
 
 export function pinnedRun({ addTerrain, createErosion, runTicks, setOptions, stateHash }, world, options = {}) {
   const height = (x, y) => Math.abs(x % 37 - 18) * 4 + y * 2 + (x * x + 3 * y * x) % 11;
