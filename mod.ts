@@ -7,7 +7,23 @@ export type { Components } from "./components/components.ts";
 export { type Grid, gridBytes, type Point } from "./grid/grid.ts";
 export { hillshade } from "./grid/hillshade.ts";
 export { hypsometricPermille } from "./referee/hypsometry.ts";
+export { type CarvedGrid, type CarveOptions, carveRiver } from "./rivers/carve.ts";
+export { type DeltaOptions, generateDelta } from "./rivers/delta.ts";
+export { type DrainageGraph, type ExtractOptions, extractRivers, type Reach } from "./rivers/drainage.ts";
+export { type GenerateOptions, generateRiver } from "./rivers/generate.ts";
+export type { Course } from "./rivers/levels.ts";
+export { carveDepthAt } from "./rivers/lookup.ts";
+export { cutOffOxbows, findOxbows, type OxbowOptions } from "./rivers/oxbows.ts";
+export {
+  createRiver,
+  type River,
+  type RiverOptions,
+  type RiverPoint,
+  type Rivers,
+  type RiverType,
+} from "./rivers/river.ts";
 export { erodeGrid, type ErodeOptions, type ErodeResult, stateBytes } from "./simulation/erode_grid.ts";
+export type { Terrain } from "./simulation/ground.ts";
 export type { Ledger } from "./simulation/ledger.ts";
 export type { PhysicsOptions, TerrainOptions } from "./simulation/options.ts";
 export type { ErodedGrid } from "./simulation/read.ts";
@@ -20,3 +36,4 @@ export { massLedger, readTerrain, stateHash } from "./systems/inspect.ts";
 export type { ErosionOptions, LiveOptions } from "./systems/options.ts";
 export type { Timing } from "./systems/queue.ts";
 export type { RefereeReport } from "./systems/referee.ts";
+export { addRiver, type AddRiverOptions, removeRiver } from "./systems/rivers.ts";

@@ -8,6 +8,7 @@ import {
   erodeGrid,
   type Erosion,
   type ErosionOptions,
+  type Grid,
   runTicks,
   talusPass,
 } from "../mod.ts";
@@ -31,6 +32,13 @@ export function createGame(options: ErosionOptions): Game {
     return times;
   };
   return { erosion, play };
+}
+
+/** The milliseconds that one erosion tick of a grid takes. */
+export function tickMs(grid: Grid): number {
+  const ticks = Math.ceil(2 ** 27 / grid.heights.length / 4) * 4;
+  return (fastest(() => erodeGrid(grid, { ticks: 2 * ticks }), 1) - fastest(() => erodeGrid(grid, { ticks: 0 }), 1)) /
+    (2 * ticks);
 }
 
 export function functions(unit: number): void {

@@ -2,6 +2,8 @@ import { type Changed, createChanged } from "./changed.ts";
 import { type Chunk, createChunk } from "./chunk.ts";
 import { createHeightfield, type Heightfield } from "./heightfield.ts";
 import { createMeiState, type MeiState } from "./mei_state.ts";
+import { createRiverComponent, type River } from "./river.ts";
+import { createWatercourse, type Watercourse } from "./watercourse.ts";
 
 /** The components of one world. Stores are plain arrays, as versioned entity ids can be huge or negative. */
 export interface Components {
@@ -9,6 +11,8 @@ export interface Components {
   readonly Heightfield: Heightfield;
   readonly MeiState: MeiState;
   readonly Changed: Changed;
+  readonly River: River;
+  readonly Watercourse: Watercourse;
 }
 
 export const createComponents = (): Components => ({
@@ -16,6 +20,8 @@ export const createComponents = (): Components => ({
   Heightfield: createHeightfield(),
   MeiState: createMeiState(),
   Changed: createChanged(),
+  River: createRiverComponent(),
+  Watercourse: createWatercourse(),
 });
 
 /** Drops an entity's data, which bitecs would leave for the next holder of its id. */

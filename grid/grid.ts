@@ -1,4 +1,5 @@
 import { anObject, checkArray, point, scale, size } from "./checks.ts";
+import { inSlices, type Work } from "./work.ts";
 
 /** A position in world units. */
 export interface Point {
@@ -61,4 +62,33 @@ export function gridBytes(columns: number, rows: number): number {
   size("columns", columns);
   size("rows", rows);
   return columns * rows * Float32Array.BYTES_PER_ELEMENT;
+}
+
+/** The lowest and the highest ground: infinite, and the wrong way round, if there is none. */
+export function* rangeOf({ heights, absent }: Grid): Work<{ lowest: number; highest: number }> {
+  const range = { lowest: Infinity, highest: -Infinity };
+  yield* inSlices(heights.length, (from, to) => {
+    let { lowest, highest } = range;
+    for (let i = from; i < to; i++) {
+      if (absent !== undefined && absent[i]) continue;
+      if (heights[i] < lowest) lowest = heights[i];
+      if (heights[i] > highest) highest = heights[i];
+    }
+    Object.assign(range, { lowest, highest });
+  }, 32768);
+  return range;
+}
+
+/** The height between cells, at (i, j) counted in cells. `cell` gives NaN where there is no ground, and so does this. */
+export function interpolate(cell: (i: number, j: number) => number, i: number, j: number): number {
+  const left = Math.floor(i), top = Math.floor(j);
+  let sum = 0, weights = 0;
+  for (let k = 0; k < 4; k++) {
+    const weight = (k & 1 ? i - left : 1 + left - i) * (k & 2 ? j - top : 1 + top - j);
+    const height = weight > 0 ? cell(left + (k & 1), top + (k >> 1)) : NaN;
+    if (Number.isNaN(height)) continue;
+    sum += weight * height;
+    weights += weight;
+  }
+  return sum / weights;
 }

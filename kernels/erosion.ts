@@ -6,11 +6,11 @@
  * The paper's capacity uses speed, so its films dig as hard as its rivers and no valleys form. The slope is the lesser
  * of the bed's and the water surface's, so lakes leave their floors alone.
  */
-import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
+import { GRAINS_PER_CELL, VOID } from "../grid/fixed_point.ts";
 import { type Float, type Int, least, ROUND_LIMIT } from "./expression.ts";
-import { dischargeOf, type Flow, GAIN } from "./flux.ts";
+import { dischargeOf, FILM, type Flow, GAIN } from "./flux.ts";
 import { around, AXIS_PIPES, DIAGONAL_PIPES } from "./pipes.ts";
-import { bed, type Features, rim, settings, weakness } from "./state.ts";
+import { bed, EXTRA, type Features, rim, settings, weakness } from "./state.ts";
 
 /** A tick moves the bed by at most this share of the way to a limit, as the neighbours are moving too. */
 export const CAUTION = 0.25;
@@ -28,6 +28,12 @@ function descent({ border }: Features): Float {
   return bed.sub(lowest).toFloat().max(diagonal).min(ROUND_LIMIT);
 }
 
+/** Running water lays nothing above a channel's carved level, so that a river is not buried in its own floodplain. */
+function keptOpen(discharge: Float): Float {
+  const room = bed.sub(EXTRA.channel.add(VOID)).min(0).toFloat();
+  return discharge.gt(FILM).select(room, -VOID);
+}
+
 /** Grains that go from the bed into the water: negative where they settle. */
 export function pickedUp({ depth, load }: { depth: Float; load: Int }, flow: Flow, features: Features): Int {
   const fall = descent(features).beforehand();
@@ -42,5 +48,7 @@ export function pickedUp({ depth, load }: { depth: Float; load: Int }, flow: Flo
   const most = power.min(fall.mul(CAUTION)).max(0);
   const fewest = fall.min(FAN_SLOPE).sub(depth.add(FAN_SLOPE + TRICKLE)).mul(CAUTION);
 
-  return most.min(wanted.max(fewest)).round().min(load.lift(LOAD_LIMIT).sub(load));
+  return most.min(wanted.max(features.channel ? fewest.max(keptOpen(discharge)) : fewest)).round().min(
+    load.lift(LOAD_LIMIT).sub(load),
+  );
 }

@@ -21,8 +21,17 @@ export const rim: Int = intField();
 /** Smooth noise from -1 to 1, fixed to the world, that makes some rock weaker than the rest. */
 export const weakness: Float = floatField();
 
-/** Every field, in slot order. */
-export const FIELDS: readonly Numeric[] = [bed, water, sediment, ...flux, rim, weakness];
+/** The fields that every simulation has. */
+export const BASIC_FIELDS: readonly Numeric[] = [bed, water, sediment, ...flux, rim, weakness];
+
+/** Fields that take no memory and no time until they are used. Zero in one is the same as not having it. */
+export const EXTRA = {
+  /** In a river's channel, the level that it was carved to, less `VOID`. */
+  channel: intField(),
+};
+export type Extra = keyof typeof EXTRA;
+
+export const FIELD_COUNT = fieldCount;
 
 export const isGround: Mask = bed.lt(VOID);
 
@@ -70,7 +79,7 @@ export const settings: Readonly<Record<FloatSetting, Float> & Record<IntSetting,
 export type Settings = Record<keyof typeof settings, number>;
 
 /** The parts of the physics that a kernel is built with. A part that is off costs nothing. */
-export interface Features {
+export interface Features extends Readonly<Partial<Record<Extra, boolean>>> {
   /** Some cell within reach has no ground. */
   readonly border: boolean;
   readonly sea: boolean;

@@ -1,11 +1,11 @@
 /** The simulation as a plain function of a grid, with no ECS. */
 import { anObject, checkArray, checkOptions, count, rule, type Rules, size } from "../grid/checks.ts";
 import { keepAbsent } from "../grid/fixed_point.ts";
-import { checkShape, type Grid, type Point, withHeights } from "../grid/grid.ts";
+import { checkShape, type Point, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
 import { PAGE_BYTES } from "../kernels/emit/program.ts";
 import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
-import { groundOf, loadGround } from "./ground.ts";
+import { groundOf, loadGround, type Terrain } from "./ground.ts";
 import { countLedger, type Ledger } from "./ledger.ts";
 import {
   grainOf,
@@ -18,7 +18,7 @@ import {
 import { type ErodedGrid, readViews } from "./read.ts";
 import { createSimulation, overheadBytes } from "./simulation.ts";
 import { isAtRest, runTick } from "./tick.ts";
-import { complete } from "./work.ts";
+import { complete } from "../grid/work.ts";
 
 export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
   /** How long to erode. Default 1000. */
@@ -104,7 +104,7 @@ function outputsOf(
  * const eroded = erodeGrid({ columns: 64, rows: 64, cellSize: 1, heights }, { verticalScale: 20, ticks: 200 });
  * ```
  */
-export function erodeGrid(grid: Grid & Partial<ErodedGrid>, options: ErodeOptions = {}): ErodeResult {
+export function erodeGrid(grid: Terrain, options: ErodeOptions = {}): ErodeResult {
   const given = checkOptions(options, RULES);
   anObject("grid", grid);
   const { columns, rows, cellSize } = grid;

@@ -1,6 +1,6 @@
 import { VOID } from "../grid/fixed_point.ts";
 import { stir } from "../grid/noise.ts";
-import { bed, FIELDS } from "../kernels/state.ts";
+import { bed } from "../kernels/state.ts";
 import type { Simulation } from "./simulation.ts";
 import { indexOf } from "./tiles.ts";
 
@@ -10,6 +10,7 @@ import { indexOf } from "./tiles.ts";
  */
 export function hashState(sim: Simulation): string {
   const { arena: { ints }, layout, anchor } = sim;
+  const slots = sim.fields.map(({ value }) => value);
   let high = stir(1, sim.tick), low = stir(2, sim.tick);
   for (const tile of sim.list) {
     const { x, y, columns, rows } = tile.bounds;
@@ -18,7 +19,7 @@ export function hashState(sim: Simulation): string {
       for (let i = 0; i < columns; i++) {
         if (ints[start + i] === VOID) continue;
         let cell = stir(place, anchor.x + x + i);
-        for (let slot = 0; slot < FIELDS.length; slot++) {
+        for (const slot of slots) {
           const bits = ints[start + i + slot * layout.planeBytes / 4];
           // Passing over zeros keeps a field that is not in use out of the hash.
           if (bits === 0) continue;

@@ -1,7 +1,7 @@
 /** The options of the physics, and their translation into the kernels' units. */
 import { between, finite, notNegative, oneOf, orNull, type Rules, scale, wholeBetween } from "../grid/checks.ts";
 import { grainHeight, GRAINS_PER_CELL, HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
-import { tanDegrees } from "../grid/trigonometry.ts";
+import { tanDegrees } from "../grid/math.ts";
 import type { Settings } from "../kernels/state.ts";
 import { WHOLE } from "../kernels/talus.ts";
 
@@ -70,7 +70,7 @@ export interface Physics extends Required<TerrainOptions>, Required<PhysicsOptio
 }
 
 /** In cells a tick. */
-const USUAL_RAIN = 1e-5;
+export const USUAL_RAIN = 1e-5;
 /** Grains carried by a grain of water on a slope of 1. */
 const USUAL_CAPACITY = 6000;
 /** Cells cut in a tick on a slope of 1 by the usual rain on one cell. */

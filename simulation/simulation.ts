@@ -5,7 +5,7 @@ import { borderKernel } from "../kernels/border.ts";
 import { LANES, type Layout, SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { linkProgram, type Program, type Recipe } from "../kernels/emit/program.ts";
 import { hydraulicKernel } from "../kernels/hydraulic.ts";
-import type { Features } from "../kernels/state.ts";
+import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../kernels/state.ts";
 import { talusKernel } from "../kernels/talus.ts";
 import { viewKernel } from "../kernels/view.ts";
 import { allocate, type Arena, createArena, FIRST_BYTE, writeSettings } from "./arena.ts";
@@ -19,6 +19,8 @@ export type Variants = readonly [inner: Program, border: Program];
 
 export interface Simulation extends Tiles {
   physics: Physics;
+  /** The extra fields in use, in slot order. */
+  extras: readonly Extra[];
   /** The world cell that is this simulation's cell (0, 0), which places the rock noise. */
   anchor: Point;
   /** Addresses in the arena. */
@@ -49,6 +51,7 @@ export function createSimulation(layout: Layout, physics: Physics, arena: Arena 
   const sim: Simulation = {
     ...createTiles(arena, layout),
     physics,
+    extras: [],
     anchor: { x: 0, y: 0 },
     settings: allocate(arena, SETTINGS_BYTES),
     scratch: allocate(arena, layout.scratchBytes),
@@ -78,11 +81,20 @@ export const borderProgram = (sim: Simulation): Program =>
   programOf(sim, { name: `border ${sim.physics.border}`, build: () => borderKernel(sim.physics.border === "open") });
 
 /** Assembles the sweeps for some physics, which takes some milliseconds the first time. */
-export function sweepsFor(sim: Simulation, { rain, seaLevel }: Physics): Record<Sweep, Variants> {
+export function sweepsFor(
+  sim: Simulation,
+  { rain, seaLevel }: Physics,
+  extras: readonly Extra[] = sim.extras,
+): Record<Sweep, Variants> {
   const variants = (name: Sweep, build: typeof talusKernel): Variants => {
     const variant = (border: boolean): Program => {
       // Under rain nothing rests, so there is no need to watch for it.
-      const features: Features = { border, sea: seaLevel !== null, watched: rain === 0 };
+      const features: Features = {
+        border,
+        sea: seaLevel !== null,
+        watched: rain === 0,
+        ...Object.fromEntries(extras.map((extra) => [extra, true])),
+      };
       return programOf(sim, { name: name + JSON.stringify(features), build: () => build(features) });
     };
     return [variant(false), variant(true)];
@@ -96,6 +108,18 @@ export function setPhysics(sim: Simulation, physics: Physics): void {
   sim.sweeps = sweepsFor(sim, physics);
   writeSettings(sim.arena, sim.settings, settingsOf(physics));
   for (const tile of sim.list) wake(sim, tile);
+}
+
+/** The extras in use together with some more. */
+export const extrasWith = (sim: Simulation, more: readonly Extra[]): Extra[] =>
+  (Object.keys(EXTRA) as Extra[]).filter((extra) => sim.extras.includes(extra) || more.includes(extra));
+
+/** Starts to use some extra fields, between sweeps. This alone changes no result. */
+export function useExtras(sim: Simulation, more: readonly Extra[]): void {
+  if (more.every((extra) => sim.extras.includes(extra))) return;
+  sim.extras = extrasWith(sim, more);
+  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
+  sim.sweeps = sweepsFor(sim, sim.physics);
 }
 
 /** Runs a program over some cells of a tile, and up to three more on either side. Says whether anything changed. */

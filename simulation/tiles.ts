@@ -7,9 +7,9 @@ import { blockKey, blocksOf, intersection, NOWHERE, positionsIn, type Rect } fro
 import { HEADER, type Layout } from "../kernels/emit/layout.ts";
 import { linkMovers, type Movers } from "../kernels/emit/program.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { bed, FIELDS, rim } from "../kernels/state.ts";
+import { BASIC_FIELDS, bed, rim } from "../kernels/state.ts";
 import { allocate, type Arena, reserve } from "./arena.ts";
-import { fill, type Work } from "./work.ts";
+import { fill, type Work } from "../grid/work.ts";
 
 export interface Tile extends Readonly<Rect> {
   readonly address: number;
@@ -33,6 +33,8 @@ export interface Tiles {
   readonly arena: Arena;
   readonly layout: Layout;
   readonly movers: Movers;
+  /** The fields in use, in slot order. The planes of the rest hold zeros and are never touched. */
+  fields: readonly Numeric[];
   readonly list: Tile[];
   readonly byKey: Map<number, Tile>;
   /** Addresses of removed tiles, for reuse. */
@@ -41,6 +43,8 @@ export interface Tiles {
   readonly nowhere: number;
   /** Counts changes. */
   clock: number;
+  /** Changes whenever a tile comes or goes. */
+  shape: number;
   /** The `due` bits of all tiles together. */
   due: number;
 }
@@ -61,7 +65,19 @@ export function createTiles(arena: Arena, layout: Layout): Tiles {
   }
   reserve(arena, layout.tileBytes);
   const movers = linkMovers(arena.memory, layout);
-  return { arena, layout, movers, list: [], byKey: new Map(), spare: [], nowhere, clock: 0, due: 0 };
+  return {
+    arena,
+    layout,
+    movers,
+    fields: BASIC_FIELDS,
+    list: [],
+    byKey: new Map(),
+    spare: [],
+    nowhere,
+    clock: 0,
+    shape: 0,
+    due: 0,
+  };
 }
 
 /** Where a field's value for the world's cell (x, y) is, in the arena's `ints` or `floats`. */
@@ -83,6 +99,7 @@ export function partsOf({ layout, byKey, list }: Tiles, rect: Rect): Part[] {
 
 function link(tiles: Tiles, tile: Tile): void {
   const { arena, layout, byKey } = tiles;
+  tiles.shape++;
   const around = [...positionsIn({ x: tile.x / layout.columns - 1, y: tile.y / layout.rows - 1, columns: 3, rows: 3 })]
     .map(([x, y]) => byKey.get(blockKey(x, y)));
   around.forEach((other, i) =>
@@ -97,8 +114,8 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
   const existing = byKey.get(blockKey(x, y));
   if (existing) return existing;
   const address = tiles.spare.pop() ?? allocate(arena, layout.tileBytes);
-  yield* fill(() => arena.ints, { start: address / 4, end: (address + layout.planes) / 4, value: 0 });
-  for (const field of FIELDS) {
+  arena.ints.fill(0, address / 4, (address + HEADER.bytes) / 4);
+  for (const field of tiles.fields) {
     const start = (address + layout.planes + field.value * layout.planeBytes) / 4;
     yield* fill(() => arena.ints, { start, end: start + layout.planeBytes / 4, value: emptyValue(field) });
   }
@@ -143,7 +160,7 @@ export function wake(tiles: Tiles, tile: Tile): void {
 }
 
 /** Shows the neighbours what was written into a tile between ticks. */
-export function commit(tiles: Tiles, tile: Tile, fields: readonly Numeric[] = FIELDS): void {
+export function commit(tiles: Tiles, tile: Tile, fields: readonly Numeric[] = tiles.fields): void {
   for (const { value: slot } of fields) {
     tiles.movers.post(tile.address, slot, 0);
     tiles.movers.post(tile.address, slot, 1);

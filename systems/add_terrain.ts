@@ -3,14 +3,14 @@ import { anObject, checkOptions, later, type Rules, wholeBetween } from "../grid
 import { checkShape, type Grid, type Point } from "../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../grid/rect.ts";
 import { anchorOf, stateBytes } from "../simulation/erode_grid.ts";
-import { groundOf } from "../simulation/ground.ts";
+import { groundOf, type Terrain } from "../simulation/ground.ts";
 import { grainOf, resolvePhysics } from "../simulation/options.ts";
 import { setPhysics } from "../simulation/simulation.ts";
 import { createChunkEntity, keyOf, makeRoom, type NewChunk, pendingTick } from "./chunks.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { tickOf, type Timing } from "./queue.ts";
 
-export interface ChunkInput {
+export interface ChunkInput extends Omit<Terrain, keyof Grid> {
   /** Counted in chunks from the origin. */
   x: number;
   y: number;
@@ -18,9 +18,6 @@ export interface ChunkInput {
   heights: Float32Array;
   /** Nonzero where there is no ground. */
   absent?: Uint8Array;
-  /** What lies on it at first, in height units. */
-  water?: Float32Array;
-  sediment?: Float32Array;
   /** Both default to `chunkSize`, and can be less. */
   columns?: number;
   rows?: number;
@@ -53,7 +50,7 @@ function addGround(
     );
   }
   const tick = tickOf(engine, timing, pieces.reduce((last, piece) => Math.max(last, pendingTick(engine, piece)), 0));
-  const { grains, water, sediment } = groundOf(
+  const ground = groundOf(
     grid,
     grainOf(engine.placed ? sim.physics : resolvePhysics(grid.cellSize, engine.given)),
   );
@@ -68,15 +65,9 @@ function addGround(
   return pieces.map((piece) => {
     const absent = grid.absent && cut(grid.absent, whole, piece);
     const holes = absent?.some(Boolean) ? { absent, heights: cut(grid.heights, whole, piece) } : {};
-    const own = <T extends Int32Array | Float32Array>(cells: T): T =>
-      pieces.length > 1 ? cut(cells, whole, piece) : cells;
-    const chunk: NewChunk = {
-      ...piece,
-      ...holes,
-      grains: own(grains),
-      water: water && own(water),
-      sediment: sediment && own(sediment),
-    };
+    const own = Object.entries(ground).filter(([, cells]) => ArrayBuffer.isView(cells))
+      .map(([name, cells]) => [name, pieces.length > 1 ? cut(cells, whole, piece) : cells]);
+    const chunk: NewChunk = { ...piece, ...holes, ...Object.fromEntries(own) };
     return createChunkEntity(engine, chunk, tick);
   });
 }
@@ -93,6 +84,7 @@ export function addChunk(erosion: object, chunk: ChunkInput, timing?: Timing): n
     absent: later,
     water: later,
     sediment: later,
+    channel: later,
     columns: side,
     rows: side,
   };
@@ -105,7 +97,7 @@ export function addChunk(erosion: object, chunk: ChunkInput, timing?: Timing): n
 }
 
 /** Cuts a grid of any shape into chunk entities, and returns their ids row by row. */
-export function addTerrain(erosion: object, grid: Grid, timing?: Timing): number[] {
+export function addTerrain(erosion: object, grid: Terrain, timing?: Timing): number[] {
   const engine = engineOf(erosion), { chunkSize, given, placed } = engine;
   anObject("grid", grid);
   stateBytes(grid.columns, grid.rows);

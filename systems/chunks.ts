@@ -8,12 +8,14 @@ import { reserve } from "../simulation/arena.ts";
 import { type Ground, loadGround, unloadGround } from "../simulation/ground.ts";
 import { grainOf } from "../simulation/options.ts";
 import { partsOf } from "../simulation/tiles.ts";
-import { fill, type Work } from "../simulation/work.ts";
+import { fill, type Work } from "../grid/work.ts";
 import { flagNeighbours, markChanged } from "./changed.ts";
 import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
 import { attach, despawn, spawn } from "./entities.ts";
 import { HYDRAULIC } from "./frame.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
+import { carveLoaded } from "./river_carving.ts";
+import { tagChunk } from "./rivers.ts";
 
 /** A chunk's ground, checked and copied. `heights` matters only for absent cells. */
 export interface NewChunk extends Ground {
@@ -96,6 +98,7 @@ export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number
   for (const key of tiles) engine.promised.add(key);
   function* load(): Work {
     yield* loadGround(sim, ground);
+    yield* carveLoaded(engine, chunk);
     // Touching fresh arrays now spares the slice that first publishes them.
     for (const array of chunk.arrays.slice(1)) yield* fill(() => array, { start: 0, end: array.length, value: 0 });
     chunk.parts = partsOf(sim, chunk);
@@ -106,6 +109,7 @@ export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number
   // Last, so that the game's observers find the data in place.
   for (const component of [Chunk, Heightfield, MeiState]) attach(world, chunk.eid, component);
   if (chunk.slot >= 0) markChanged(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
+  for (const river of engine.riverEntities.values()) if (chunk.slot >= 0) tagChunk(engine, chunk, river);
   return chunk.eid;
 }
 

@@ -2,11 +2,11 @@
 import { checkOptions, count } from "../grid/checks.ts";
 import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../simulation/options.ts";
 import { setPhysics, sweepsFor } from "../simulation/simulation.ts";
-import { runTick } from "../simulation/tick.ts";
-import type { Work } from "../simulation/work.ts";
+import type { Work } from "../grid/work.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { HYDRAULIC } from "./frame.ts";
 import { EROSION_RULES, LIVE_RULES, type LiveOptions, PACE_RULES, pick } from "./options.ts";
+import { continuePrelude } from "./prelude.ts";
 import { publishAll } from "./publish.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
 import { continueReport, reportIsDue } from "./referee.ts";
@@ -41,7 +41,7 @@ export function setOptions(erosion: object, options: LiveOptions, timing?: Timin
 export function runTicks(erosion: object, ticks: number): void {
   const engine = engineOf(erosion);
   count("ticks", ticks);
-  for (const end = engine.sim.tick + ticks;; runTick(engine.sim)) {
+  for (const end = engine.sim.tick + ticks;; continuePrelude(engine)) {
     settle(engine);
     while (reportIsDue(engine)) continueReport(engine);
     if (engine.sim.tick >= end) break;

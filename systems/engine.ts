@@ -3,6 +3,9 @@ import type { Components } from "../components/components.ts";
 import { show } from "../grid/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
+import type { Work } from "../grid/work.ts";
+import type { Course } from "../rivers/levels.ts";
+import type { Trough } from "../rivers/trough.ts";
 import type { Simulation } from "../simulation/simulation.ts";
 import type { Part } from "../simulation/tiles.ts";
 import type { Frame } from "./frame.ts";
@@ -10,6 +13,7 @@ import type { ErosionOptions, PaceOptions } from "./options.ts";
 import type { Publisher } from "./publish.ts";
 import type { Queue } from "./queue.ts";
 import type { Referee } from "./referee.ts";
+import type { Source } from "./sources.ts";
 
 /** A chunk entity. As a rectangle it is its cells; (0, 0) is the first cell of chunk (0, 0). */
 export interface ChunkRecord extends Readonly<Rect> {
@@ -31,6 +35,23 @@ export interface ChunkRecord extends Readonly<Rect> {
   changedFrame: number;
   /** Once removed, its ground stays in the simulation until this tick. */
   leavesAt: number;
+}
+
+/** A river entity. */
+export interface RiverRecord {
+  readonly eid: number;
+  /** The ticks at which it takes effect and, once removed, at which it stops. */
+  readonly tick: number;
+  leavesAt: number;
+  /** Its outline on the map. */
+  readonly channel: Trough;
+  /** Steps of carving still to come. */
+  stepsLeft: number;
+  /** These are set when it takes effect. */
+  courses: readonly Course[];
+  heads: readonly Course[];
+  sources: readonly Source[];
+  trough?: Trough;
 }
 
 export interface Engine {
@@ -58,6 +79,12 @@ export interface Engine {
   readonly pending: Map<number, { tick: number }>;
   /** Keys of the tiles that the loads in the queue need. */
   readonly promised: Set<number>;
+  readonly riverEntities: Map<number, RiverRecord>;
+  /** What is in effect, in the order that it took effect. */
+  rivers: RiverRecord[];
+  sources: Source[];
+  /** How far the tick under way is with what comes before its sweeps. */
+  readonly prelude: { open: boolean; carving?: Work; poured: number };
   readonly frame: Frame;
   readonly queue: Queue;
   readonly publisher: Publisher;

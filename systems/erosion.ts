@@ -11,7 +11,7 @@ import { borderProgram, createSimulation, viewProgram } from "../simulation/simu
 import { clearChanged } from "./changed.ts";
 import { type Engine, engines } from "./engine.ts";
 import { isWorld } from "./entities.ts";
-import { Frame, HYDRAULIC, PUBLISH, REFEREE, TALUS } from "./frame.ts";
+import { Frame, HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
 import { DEFAULT_PACE, EROSION_RULES, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
 import { createPublisher } from "./publish.ts";
 import { nextBoundary } from "./queue.ts";
@@ -30,6 +30,8 @@ export interface Systems<W> {
   readonly hydraulic: System<W>;
   /** Runs the talus passes. */
   readonly talus: System<W>;
+  /** Carves rivers. */
+  readonly river: System<W>;
   /** Writes the reports in `erosion.reports`. */
   readonly referee: System<W>;
   /** Updates the chunks' arrays and sets `Changed`. */
@@ -85,6 +87,10 @@ function createEngine(world: object, given: ErosionOptions): Engine {
     byKey: new Map(),
     pending: new Map(),
     promised: new Set(),
+    riverEntities: new Map(),
+    rivers: [],
+    sources: [],
+    prelude: { open: false, carving: undefined, poured: 0 },
     frame: new Frame(now.bind(performance), pace),
     queue: { changes: [], head: 0 },
     publisher: createPublisher(allocate(sim.arena, 4 * VIEWS.length * chunkSize * chunkSize)),
@@ -96,9 +102,10 @@ function beginFrame(engine: Engine, world: unknown): void {
   const { frame } = engine;
   if (world !== engine.world && isWorld(world)) throw new RangeError("these systems were made for another world");
   engine.checkWorld();
-  if (frame.number > 0 && !(frame.seen & TALUS) && awaitedSystem(engine) === TALUS) {
+  const missing = frame.number > 0 && ~frame.seen & (TALUS | RIVER) ? awaitedSystem(engine) & ~frame.seen : 0;
+  if (missing & (TALUS | RIVER)) {
     throw new Error(
-      "the world is waiting for erosion.systems.talus: add it to the frame, or create the world with talusRate 0",
+      `the world is waiting for erosion.systems.${missing === TALUS ? "talus" : "river"}: add it to the frame`,
     );
   }
   frame.begin();
@@ -112,6 +119,7 @@ function createSystems<W>(engine: Engine): Systems<W> {
     begin: (world) => (beginFrame(engine, world), world),
     hydraulic: working(HYDRAULIC),
     talus: working(TALUS),
+    river: working(RIVER),
     referee: working(REFEREE),
     publish(world) {
       work(engine, PUBLISH);

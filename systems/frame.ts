@@ -2,7 +2,7 @@
 import type { PaceOptions } from "./options.ts";
 
 /** A bit for each system that does work. */
-export const HYDRAULIC = 1, TALUS = 2, REFEREE = 4, PUBLISH = 8;
+export const HYDRAULIC = 1, TALUS = 2, REFEREE = 4, PUBLISH = 8, RIVER = 16;
 
 export class Frame {
   number = 0;

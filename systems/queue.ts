@@ -1,6 +1,6 @@
 /** Every change to a world waits here for a tick boundary, and takes effect in the order it was made. */
 import { checkOptions, count } from "../grid/checks.ts";
-import type { Work } from "../simulation/work.ts";
+import type { Work } from "../grid/work.ts";
 import type { Engine } from "./engine.ts";
 
 export interface Timing {
@@ -22,7 +22,7 @@ export interface Queue {
 }
 
 /** The first boundary that a change made now can reach. */
-export const nextBoundary = ({ sim }: Engine): number => sim.tick + (sim.sweep ? 1 : 0);
+export const nextBoundary = ({ sim, prelude }: Engine): number => sim.tick + (sim.sweep || prelude.open ? 1 : 0);
 
 /** The tick at which a change takes effect. `after` is that of an earlier change that it must follow. */
 export function tickOf(engine: Engine, timing: Timing = {}, after: number = 0): number {

@@ -1,7 +1,7 @@
 /** The referee system's work: a report every few ticks. It only reads the state. */
 import { permille } from "../referee/hypsometry.ts";
 import { countLedger, type Ledger, type Tally, tally } from "../simulation/ledger.ts";
-import type { Work } from "../simulation/work.ts";
+import type { Work } from "../grid/work.ts";
 import type { Engine } from "./engine.ts";
 
 export interface RefereeReport {

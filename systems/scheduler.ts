@@ -1,14 +1,15 @@
 /**
  * Decides what the next slice of work is. There is one order of work, whatever the budget:
  *
- *     changes that are due -> referee -> publish -> hydraulic sweep -> talus sweep -> ...
+ *     changes that are due -> referee -> publish -> prelude -> hydraulic sweep -> talus sweep -> ...
  *
  * A system lets its own kind of work start, and carries on with that of the systems before it in the frame, so several
  * ticks can fit into one frame.
  */
-import { beginTick, continueTick, isAtRest } from "../simulation/tick.ts";
+import { continueTick, isAtRest } from "../simulation/tick.ts";
 import type { Engine } from "./engine.ts";
-import { HYDRAULIC, PUBLISH, REFEREE, TALUS } from "./frame.ts";
+import { HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
+import { continuePrelude, isCarving } from "./prelude.ts";
 import { continuePublishing, isPublishing, isStale, publishIsDue } from "./publish.ts";
 import { continueChange, dueChange } from "./queue.ts";
 import { continueReport, reportIsDue } from "./referee.ts";
@@ -25,14 +26,18 @@ const SWEEP: Job = {
 const CHANGE: Job = { system: (engine) => dueChange(engine)!.system, slice: continueChange };
 const REPORT: Job = { system: () => REFEREE, slice: continueReport };
 const SHOW: Job = { system: () => PUBLISH, slice: continuePublishing };
+const PRELUDE: Job = { system: (engine) => isCarving(engine) ? RIVER : HYDRAULIC, slice: continuePrelude };
 const TICK: Job = {
-  system: () => HYDRAULIC,
+  system: PRELUDE.system,
   slice(engine) {
     const { frame, sim } = engine;
     // With no limit on the rate, ticks that take no time would never end the frame.
     const endless = frame.owed === Infinity && engine.stopAtTick === Infinity;
-    frame.owed = endless && (isAtRest(sim) || frame.clockHasStopped()) ? 0 : frame.owed - 1;
-    beginTick(sim);
+    frame.owed =
+      endless && (isAtRest(sim) && !isCarving(engine) && engine.sources.length === 0 || frame.clockHasStopped())
+        ? 0
+        : frame.owed - 1;
+    continuePrelude(engine);
     if (sim.sweep === "hydraulic") continueTick(sim);
   },
 };
@@ -40,6 +45,7 @@ const TICK: Job = {
 function nextJob(engine: Engine): Job | undefined {
   const { sim, frame } = engine;
   if (sim.sweep) return SWEEP;
+  if (engine.prelude.open) return PRELUDE;
   const present = frame.running | frame.expected;
   if (present & REFEREE && engine.referee.work) return REPORT;
   engine.referee.work = undefined;
@@ -71,6 +77,7 @@ export function work(engine: Engine, system: number): void {
 
 /** Finishes the tick under way and every change that is due, whatever the budget. */
 export function settle(engine: Engine): void {
+  while (engine.prelude.open) continuePrelude(engine);
   while (engine.sim.sweep) continueTick(engine.sim);
   while (engine.referee.work) continueReport(engine);
   while (dueChange(engine)) continueChange(engine);

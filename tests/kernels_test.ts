@@ -34,7 +34,8 @@ describe("the emitted kernels", () => {
     }, ({ columns, rows, seed, holes, border, physics }) => {
       const grid = rough(columns, rows, seed), random = randomFrom(seed);
       const absent = Uint8Array.from(grid.heights, () => random() < holes);
-      assertMatches({ ...grid, absent }, { ...physics, border, seed, ticks: 14 });
+      const channel = seed % 2 ? absent.map(() => random() < 0.3) : undefined;
+      assertMatches({ ...grid, absent, channel }, { ...physics, border, seed, ticks: 14 });
     }));
 
   it("stay finite, bounded and conservative under any accepted options", () =>

@@ -28,9 +28,15 @@ export function reference(grid, { ticks, ...options }) {
   }
   const all = Array.from(grid.heights, (height, i) => {
     const bed = Math.floor(height / exact.heightUnit + 0.5);
-    return grid.absent?.[i]
-      ? wall
-      : { i, bed, water: f(max(0, sea - bed)), load: 0, flow: [0, 0, 0, 0], weak: weakness[i] };
+    return grid.absent?.[i] ? wall : {
+      i,
+      bed,
+      water: f(max(0, sea - bed)),
+      load: 0,
+      flow: [0, 0, 0, 0],
+      weak: weakness[i],
+      channel: grid.channel?.[i] ? bed : WALL,
+    };
   });
   const cells = all.filter((cell) => cell !== wall);
   for (const c of cells) {
@@ -75,7 +81,7 @@ export function reference(grid, { ticks, ...options }) {
     const scale = f(c.depth * c.share), q = f(c.demand * scale), slope = min(c.fall, f(c.demand * 5));
     const wanted = f(f(f(q * f(slope * s.capacity)) - min(load, MOST)) * s.settling);
     const power = f(f(f(Math.sqrt(q)) * f(slope * f(f(c.weak * s.cuttingSpread) + s.cutting))) - s.threshold);
-    const fewest = f(min(c.fall, 4096) - f(c.depth + 4352)) / 4;
+    const fewest = max(f(min(c.fall, 4096) - f(c.depth + 4352)) / 4, q > 64 ? f(min(0, c.bed - c.channel)) : -WALL);
     const picked = min(roundEven(min(max(0, min(power, c.fall / 4)), max(wanted, fewest))), 2 ** 28 - load);
     const inflow = sumOfFour(c.flow.map((flow, k) => f(c.behind[k].flow[k] - flow)));
     const left = min(f(f(f(c.depth - f(c.overRim * scale)) + inflow) * s.retain), 2 ** 28);

@@ -7,7 +7,7 @@
  * the halos from its neighbours' outboxes, updates the planes in place, and then fills the tile's other outboxes, so
  * tiles can run in any order, or at once, and all still read the state from before the sweep.
  */
-import { FIELDS, settings } from "../state.ts";
+import { FIELD_COUNT, settings } from "../state.ts";
 import { VIEWS } from "../view.ts";
 
 /** How far a kernel can see, in cells. */
@@ -50,7 +50,7 @@ export function createLayout(columns: number, rows: number): Layout {
   const stride = columns + 2 * LANES, rowBytes = 4 * stride;
   const planeBytes = aligned((rows + 2 * HALO) * rowBytes);
   const outboxBytes = aligned(4 * 2 * HALO * (columns + rows));
-  const planes = HEADER.bytes + 2 * FIELDS.length * outboxBytes;
+  const planes = HEADER.bytes + 2 * FIELD_COUNT * outboxBytes;
   const outputs = CONSTANT_BYTES + planeBytes + aligned(KEPT_ROWS * rowBytes);
   return {
     columns,
@@ -61,7 +61,7 @@ export function createLayout(columns: number, rows: number): Layout {
     outboxBytes,
     planes,
     corner: HALO * rowBytes + 4 * LANES,
-    tileBytes: planes + FIELDS.length * planeBytes,
+    tileBytes: planes + FIELD_COUNT * planeBytes,
     outputs,
     scratchBytes: outputs + VIEWS.length * planeBytes,
   };

@@ -22,3 +22,11 @@ export function* fill(
     yield;
   }
 }
+
+/** Calls `each` on consecutive ranges that cover 0 to `count`, a slice for each. */
+export function* inSlices(count: number, each: (from: number, to: number) => void, size: number = 8192): Work {
+  for (let from = 0; from < count; from += size) {
+    each(from, Math.min(count, from + size));
+    yield;
+  }
+}

@@ -1,0 +1,87 @@
+/** Finds the cells that a trough cuts, at a cost that follows their number. */
+import type { Point } from "../grid/grid.ts";
+import { hypot } from "../grid/math.ts";
+import type { Rect } from "../grid/rect.ts";
+import type { Work } from "../grid/work.ts";
+import { narrowed, Q14, type Trough } from "./trough.ts";
+
+/** A rectangle of cells, whose cell (i, j) lies at `origin` + (i, j) * `cellSize`. */
+export interface Patch extends Rect {
+  readonly origin: Point;
+  readonly cellSize: number;
+  /** No ground is higher, in world units. */
+  readonly top: number;
+  /** The height of a cell in world units, or NaN if it has no ground. */
+  readonly ground: (i: number, j: number) => number;
+  /** Called for each cell whose ground is above the trough's level there. */
+  readonly lower: (i: number, j: number, level: number, inChannel: boolean) => void;
+}
+
+/** Blocks are halved down to this size, and from `MEASURED` down their own highest ground is found. */
+const SMALLEST = 8, MEASURED = 32;
+
+function topOf({ ground }: Patch, { x, y, columns, rows }: Rect): number {
+  let top = -Infinity;
+  for (let j = y; j < y + rows; j++) {
+    for (let i = x; i < x + columns; i++) {
+      top = ground(i, j) > top ? ground(i, j) : top;
+    }
+  }
+  return top;
+}
+
+function cutCells(trough: Trough, nodes: readonly number[], patch: Patch, block: Rect): void {
+  const { origin, cellSize } = patch;
+  for (let j = block.y; j < block.y + block.rows; j++) {
+    const y = Math.round((origin.y + j * cellSize) * Q14);
+    for (let i = block.x; i < block.x + block.columns; i++) {
+      const x = Math.round((origin.x + i * cellSize) * Q14), ground = patch.ground(i, j) * Q14;
+      if (Number.isNaN(ground)) continue;
+      const level = trough.lowestAmong(nodes, x, y, ground);
+      if (level < ground) patch.lower(i, j, level / Q14, trough.inChannel);
+    }
+  }
+}
+
+export function* cutPatch(trough: Trough, patch: Patch): Work {
+  const { origin, cellSize } = patch;
+  const open: [block: Rect, nodes: number[], top: number][] = [[patch, [1], patch.top]];
+  for (let next = open.pop(); next; next = open.pop()) {
+    const [block, wider, above] = next, { x, y, columns, rows } = block, side = Math.max(columns, rows);
+    const top = side > MEASURED ? above : topOf(patch, block);
+    const nodes = narrowed(trough, wider, {
+      x: (origin.x + (x + (columns - 1) / 2) * cellSize) * Q14,
+      y: (origin.y + (y + (rows - 1) / 2) * cellSize) * Q14,
+      radius: hypot(columns - 1, rows - 1) / 2 * cellSize * Q14 + 1,
+      top: top * Q14,
+    });
+    if (nodes.length > 0 && side <= SMALLEST) cutCells(trough, nodes, patch, block);
+    if (side <= MEASURED) yield;
+    if (nodes.length === 0 || side <= SMALLEST) continue;
+    const half = Math.ceil(side / 2 / SMALLEST) * SMALLEST;
+    for (let j = 0; j < rows; j += half) {
+      for (let i = 0; i < columns; i += half) {
+        open.push([
+          { x: x + i, y: y + j, columns: Math.min(half, columns - i), rows: Math.min(half, rows - j) },
+          nodes,
+          top,
+        ]);
+      }
+    }
+  }
+}
+
+/** Whether a channel reaches into a rectangle, given by its corners in world units, give or take `margin`. */
+export function crosses(channel: Trough, [from, to]: [Point, Point], margin: number): boolean {
+  const open = [[from.x, from.y, to.x, to.y]];
+  for (let box = open.pop(); box; box = open.pop()) {
+    const [left, top, right, bottom] = box,
+      x = (left + right) / 2,
+      y = (top + bottom) / 2,
+      radius = hypot(right - x, bottom - y);
+    if (!channel.comesWithin(x * Q14, y * Q14, radius * Q14)) continue;
+    if (radius <= margin) return true;
+    open.push([left, top, x, y], [x, top, right, y], [left, y, x, bottom], [x, y, right, bottom]);
+  }
+  return false;
+}

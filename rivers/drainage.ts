@@ -1,0 +1,90 @@
+/** Drainage graphs, after Génevaux et al. (2013): order, discharge and slope give each reach its type and its section. */
+import { between, checkOptions, finite, orNull, type Rules, scale } from "../grid/checks.ts";
+import { routeFlow } from "../grid/flow.ts";
+import { checkGrid, type Grid } from "../grid/grid.ts";
+import { power } from "../grid/math.ts";
+import { complete } from "../grid/work.ts";
+import { USUAL_RAIN } from "../simulation/options.ts";
+import { createRiver, distancesAlong, type River, type RiverPoint, type RiverType, smooth } from "./river.ts";
+import { type Link, linksOf } from "./streams.ts";
+
+/** A river from a source or a junction to the next junction, the sea or the map's edge. */
+export interface Reach extends River {
+  /** Horton-Strahler order. */
+  readonly order: number;
+  /** The area that drains through its lower end, in square world units. */
+  readonly area: number;
+  /** Rain times that area, in cubic world units a tick. */
+  readonly discharge: number;
+  /** Places in `reaches`; `downstream` is -1 at an outlet. */
+  readonly upstream: readonly number[];
+  readonly downstream: number;
+}
+
+export interface DrainageGraph {
+  /** Each comes after those that feed it. */
+  readonly reaches: readonly Reach[];
+}
+
+export interface ExtractOptions {
+  /** A river starts where this area drains, in square world units. Default: 1/400 of the grid, and at least 25 cells. */
+  minArea?: number;
+  /** Rivers end at ground no higher than this. Default: no sea. */
+  seaLevel?: number | null;
+  /** Depth in a tick, in height units, as for erosion and with the same default. More makes wider rivers. */
+  rain?: number;
+  /** World units for each unit of height. Default 1. */
+  verticalScale?: number;
+}
+
+const RULES: Rules<ExtractOptions> = {
+  minArea: between(0, 1e30),
+  seaLevel: orNull(finite),
+  rain: between(0, 1e9),
+  verticalScale: scale,
+};
+
+/** Under the usual rain a river is this wide for the root of its area: enough to see on a game's small map. */
+const WIDTH = 0.016;
+/** The depth of a river one cell wide, in cells. */
+const DEPTH = 0.15;
+
+function typeOf(order: number, slope: number, atSea: boolean): RiverType {
+  if (order === 1 || slope > 0.08) return "headwaters";
+  if (order === 2 || slope > 0.02) return "middle";
+  return atSea ? "delta" : "lower";
+}
+
+/** Finds the rivers of a terrain. They lie in its valleys, lead through its pits and flats, and end at the sea or an edge. */
+export function extractRivers(grid: Grid, options: ExtractOptions = {}): DrainageGraph {
+  const given = checkOptions(options, RULES);
+  checkGrid(grid);
+  const { columns, cellSize, heights, origin = { x: 0, y: 0 } } = grid, cellArea = cellSize * cellSize;
+  const { verticalScale = 1, minArea = Math.max(25, heights.length / 400) * cellArea } = given,
+    sea = given.seaLevel ?? -Infinity;
+  const wetness = given.rain === undefined ? 1 : given.rain * verticalScale / cellSize / USUAL_RAIN;
+  const flow = complete(routeFlow(grid, sea));
+
+  const reachOf = ({ cells, order, upstream, downstream }: Link): Reach => {
+    const last = cells.length - 1, drained = flow.area[cells[last - 1]];
+    const points = cells.map((cell, i): RiverPoint => {
+      // The junction's own area includes the other branch.
+      const across = WIDTH * Math.sqrt(wetness * (i < last ? flow.area[cell] : drained));
+      const x = origin.x + cell % columns * cellSize, y = origin.y + Math.floor(cell / columns) * cellSize;
+      return { x, y, width: across * cellSize, depth: DEPTH * power(across, 0.8) * cellSize };
+    });
+    for (let pass = 0; pass < 2; pass++) smooth(points, 0, last);
+    const slope = (heights[cells[0]] - heights[cells[last]]) * verticalScale / distancesAlong(points)[last];
+    const river = createRiver({ points, type: typeOf(order, slope, heights[cells[last]] <= sea) });
+    const area = drained * cellArea;
+    return Object.freeze({
+      ...river,
+      order,
+      area,
+      discharge: wetness * USUAL_RAIN * cellSize * area,
+      upstream,
+      downstream,
+    });
+  };
+  return { reaches: complete(linksOf(flow, Math.max(1, minArea / cellArea))).map(reachOf) };
+}

@@ -1,0 +1,77 @@
+/** A river's channel, cut into level ground at height 0. */
+import { point } from "../grid/checks.ts";
+import { complete } from "../grid/work.ts";
+import { asRiver, type River, type RiverPoint } from "./river.ts";
+import { LAYOUT, narrowed, Q14, toQ14, type Trough, troughOf } from "./trough.ts";
+
+const { BED, DEPTH, JOINED, LINEAR, REACH, VERTEX, X, Y } = LAYOUT;
+
+/** Vertices for some points of a river, with banks at 0 and no valley. */
+export function channelVertices({ bankWidth, profile }: River, points: readonly RiverPoint[]): Float64Array {
+  const vertices = new Float64Array(points.length * VERTEX);
+  for (let i = 0, at = 0; i < points.length; i++, at += VERTEX) {
+    const { x, y, width, depth } = points[i];
+    vertices[at + X] = toQ14(x);
+    vertices[at + Y] = toQ14(y);
+    vertices[at + BED] = -(vertices[at + DEPTH] = toQ14(depth));
+    vertices[at + REACH] = Math.floor((width / 2 + bankWidth) * Q14);
+    vertices[at + LINEAR] = profile === "linear" ? 1 : 0;
+    vertices[at + JOINED] = i < points.length - 1 ? 1 : 0;
+  }
+  return vertices;
+}
+
+export const channelOf = (rivers: readonly River[]): Trough =>
+  complete(troughOf(rivers.map((river) => channelVertices(river, river.points))));
+
+/** A square of buckets over a channel, each with the nodes that reach into it, to spare a search the top of the tree. */
+interface Lookup {
+  readonly channel: Trough;
+  readonly left: number;
+  readonly top: number;
+  readonly bucketSize: number;
+  readonly side: number;
+  readonly buckets: (number[] | undefined)[];
+}
+
+function lookupOf(river: River): Lookup {
+  const channel = channelOf([river]), { vertices } = channel;
+  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+  for (let at = 0; at < vertices.length; at += VERTEX) {
+    const x = vertices[at + X], y = vertices[at + Y], reach = vertices[at + REACH] + 1;
+    [left, top, right, bottom] = [
+      Math.min(left, x - reach),
+      Math.min(top, y - reach),
+      Math.max(right, x + reach),
+      Math.max(bottom, y + reach),
+    ];
+  }
+  let side = 1;
+  while (side * side < 32 * channel.segments && side < 2048) side *= 2;
+  const bucketSize = Math.max(right - left, bottom - top) / side, buckets = new Array(side * side).fill(undefined);
+  const fill = (wider: number[], i: number, j: number, span: number): void => {
+    const [x, y] = [left + (i + span / 2) * bucketSize, top + (j + span / 2) * bucketSize];
+    const nodes = narrowed(channel, wider, { x, y, radius: span * bucketSize * 0.71, top: 0 });
+    if (nodes.length === 0) return;
+    if (span === 1) buckets[j * side + i] = nodes;
+    else for (let k = 0; k < 4; k++) fill(nodes, i + (k & 1) * span / 2, j + (k >> 1) * span / 2, span / 2);
+  };
+  fill([1], 0, 0, side);
+  return { channel, left, top, bucketSize, side, buckets };
+}
+
+const lookups = new WeakMap<River, Lookup>();
+
+/**
+ * The depth to subtract at a point, in world units: the river's full depth on its axis, falling to 0 at width / 2 +
+ * `bankWidth` from the closest point on it. Where stretches of different size overlap, the deepest counts.
+ */
+export function carveDepthAt(river: River, x: number, y: number): number {
+  let lookup = lookups.get(river);
+  if (!lookup) lookups.set(river, lookup = lookupOf(asRiver(river)));
+  if (!Number.isFinite(x) || !Number.isFinite(y)) point("the point", { x, y });
+  const { channel, left, top, bucketSize, side, buckets } = lookup, px = toQ14(x), py = toQ14(y);
+  const i = Math.floor((px - left) / bucketSize), j = Math.floor((py - top) / bucketSize);
+  const nodes = i >= 0 && j >= 0 && i < side && j < side ? buckets[j * side + i] : undefined;
+  return nodes ? Math.round(0 - channel.lowestAmong(nodes, px, py, 0)) / Q14 : 0;
+}

@@ -1,0 +1,230 @@
+/** A river as a line on the map. */
+import {
+  anObject,
+  between,
+  type Check,
+  checkOptions,
+  finite,
+  flag,
+  later,
+  oneOf,
+  type Rules,
+  show,
+} from "../grid/checks.ts";
+import type { Point } from "../grid/grid.ts";
+import { hypot, mix, power } from "../grid/math.ts";
+
+export type RiverType = "headwaters" | "middle" | "lower" | "delta";
+export type Profile = "parabolic" | "linear";
+
+export interface RiverTraits {
+  /** At the source, in metres. */
+  readonly width: number;
+  /** The mouth's width over the source's. */
+  readonly widening: number;
+  /** At that width. Depth grows as width to the power 0.8, as they follow discharge to the powers 0.4 and 0.5. */
+  readonly depth: number;
+  /** The bank's width over the river's. */
+  readonly bank: number;
+  /** Of the valley sides where it cuts through high ground, in degrees. */
+  readonly valleyAngle: number;
+  /** How far a typical bend turns from the valley's direction, in degrees. */
+  readonly swing: number;
+  /** The least length over chord. */
+  readonly sinuosity: number;
+}
+
+export const RIVER_TYPES: Readonly<Record<RiverType, RiverTraits>> = {
+  headwaters: { width: 3, widening: 2.5, depth: 0.8, bank: 0.6, valleyAngle: 36, swing: 27, sinuosity: 1 },
+  middle: { width: 15, widening: 1.8, depth: 2, bank: 0.45, valleyAngle: 30, swing: 55, sinuosity: 1.15 },
+  lower: { width: 60, widening: 1.4, depth: 5, bank: 0.25, valleyAngle: 24, swing: 88, sinuosity: 1.55 },
+  delta: { width: 40, widening: 1.3, depth: 2.5, bank: 0.35, valleyAngle: 16, swing: 22, sinuosity: 1 },
+};
+
+export interface RiverPointInput extends Point {
+  width?: number;
+  depth?: number;
+  /** The level of the bed, in height units. Give it for every point or for none. */
+  bed?: number;
+}
+
+/** The shape of a channel. Lengths and depths are in world units. */
+export interface ChannelOptions {
+  /** Default `"middle"`. It supplies whatever else is left out. */
+  type?: RiverType;
+  /** At the source. */
+  width?: number;
+  /** The mouth's width over the source's. Default: 1 if a width is given, or else the type's. */
+  widening?: number;
+  /** Holds all along. By default depth follows width. */
+  depth?: number;
+  /** How far the channel reaches beyond the water's edge on each side. */
+  bankWidth?: number;
+  /** Default `"parabolic"`. */
+  profile?: Profile;
+  /** Of the valley sides where the river cuts through high ground, 5 to 89 degrees. */
+  valleyAngle?: number;
+}
+
+export interface RiverOptions extends ChannelOptions {
+  /** From source to mouth; two or more. */
+  points: readonly RiverPointInput[];
+  /** A lake: its bed is level and nothing flows in it. */
+  stagnant?: boolean;
+}
+
+export interface RiverPoint extends Readonly<Point> {
+  readonly width: number;
+  readonly depth: number;
+  readonly bed?: number;
+}
+
+/** Plain data, which survives JSON. */
+export interface River {
+  readonly type: RiverType;
+  readonly points: readonly RiverPoint[];
+  readonly bankWidth: number;
+  readonly profile: Profile;
+  readonly valleyAngle: number;
+  readonly stagnant: boolean;
+}
+
+/** In Q14, positions up to this stay exact integers. */
+const FARTHEST = 1e11;
+export const position: Check = between(-FARTHEST, FARTHEST);
+const length: Check = between(0, 1e9);
+
+export const CHANNEL_RULES: Rules<ChannelOptions> = {
+  type: oneOf(Object.keys(RIVER_TYPES)),
+  width: length,
+  widening: between(0, 1000),
+  depth: length,
+  bankWidth: length,
+  profile: oneOf(["parabolic", "linear"]),
+  valleyAngle: between(5, 89),
+};
+
+const RULES: Rules<RiverOptions> = { ...CHANNEL_RULES, points: later, stagnant: flag };
+
+function checkPoints(points: readonly RiverPointInput[]): void {
+  if (!Array.isArray(points) || points.length < 2) {
+    throw new RangeError(
+      `points must be an array of at least two points, but ${
+        Array.isArray(points) ? `has ${points.length}` : `is ${show(points)}`
+      }`,
+    );
+  }
+  const fits = (value: unknown, min: number, max: number): boolean =>
+    typeof value === "number" && value >= min && value <= max;
+  for (let i = 0; i < points.length; i++) {
+    const { x, y, width = 0, depth = 0, bed } = points[i] ?? {}, levelled = points[0]?.bed !== undefined;
+    const plain = fits(x, -FARTHEST, FARTHEST) && fits(y, -FARTHEST, FARTHEST) && fits(width, 0, 1e9) &&
+      fits(depth, 0, 1e9);
+    if (plain && (levelled ? Number.isFinite(bed) : bed === undefined)) continue;
+    anObject(`points[${i}]`, points[i]);
+    position(`points[${i}].x`, x);
+    position(`points[${i}].y`, y);
+    length(`points[${i}].width`, width);
+    length(`points[${i}].depth`, depth);
+    if (levelled) finite(`points[${i}].bed`, bed);
+    throw new RangeError(`points[${i}] has a bed and points[0] has none; give it for every point or for none`);
+  }
+}
+
+/** The distance along a line to each of its points. */
+export function distancesAlong(points: readonly Point[]): Float64Array {
+  const along = new Float64Array(points.length);
+  for (let i = 1; i < points.length; i++) {
+    along[i] = along[i - 1] + hypot(points[i].x - points[i - 1].x, points[i].y - points[i - 1].y);
+  }
+  return along;
+}
+
+/** The width at a share of the way from source to mouth, for points that have none of their own. */
+export function widthRule({ type = "middle", width, widening }: ChannelOptions): (share: number) => number {
+  const source = width ?? RIVER_TYPES[type].width;
+  return (share) => source * mix(1, widening ?? (width === undefined ? RIVER_TYPES[type].widening : 1), share);
+}
+
+/** Points with no width between points that have one take it from those. */
+function widthsOf({ points, ...options }: RiverOptions): number[] {
+  const along = distancesAlong(points), rule = widthRule(options), total = along[along.length - 1] || 1;
+  const known = points.flatMap(({ width }, i) => width === undefined ? [] : [i]);
+  let next = 0;
+  return points.map(({ width }, i) => {
+    if (width !== undefined) return next++, width;
+    if (known.length === 0 || options.width !== undefined) return rule(along[i] / total);
+    const a = known[Math.max(0, next - 1)], b = known[Math.min(next, known.length - 1)];
+    return mix(points[a].width!, points[b].width!, (along[i] - along[a]) / (along[b] - along[a] || Infinity));
+  });
+}
+
+const made = new WeakMap<object, River>();
+
+/** Makes a river from your own points. Repeated points do no harm. */
+export function createRiver(options: RiverOptions): River {
+  const given = checkOptions(options, RULES), { type = "middle", profile = "parabolic", stagnant = false } = given;
+  checkPoints(given.points);
+  const traits = RIVER_TYPES[type], widths = widthsOf(given);
+  const points = given.points.map(({ x, y, depth, bed }, i): RiverPoint => {
+    const point = {
+      x,
+      y,
+      width: widths[i],
+      depth: depth ?? given.depth ?? traits.depth * power(widths[i] / traits.width, 0.8),
+    };
+    return Object.freeze(bed === undefined ? point : { ...point, bed });
+  });
+  const bankWidth = given.bankWidth ?? traits.bank * widths.reduce((a, b) => a + b) / widths.length;
+  const river = {
+    type,
+    points: Object.freeze(points),
+    bankWidth,
+    profile,
+    valleyAngle: given.valleyAngle ?? traits.valleyAngle,
+    stagnant,
+  };
+  made.set(river, Object.freeze(river));
+  return river;
+}
+
+/** A river that has been checked: the same one if `createRiver` made it, or else a copy. */
+export function asRiver(river: River): River {
+  anObject("river", river);
+  if (!made.has(river)) {
+    made.set(
+      river,
+      createRiver(
+        Object.fromEntries(Object.entries(river).filter(([name]) => name in RULES)) as unknown as RiverOptions,
+      ),
+    );
+  }
+  return made.get(river)!;
+}
+
+/** One river, several, or a drainage graph. */
+export type Rivers = River | readonly River[] | { readonly reaches: readonly River[] };
+
+export function asRivers(rivers: Rivers): River[] {
+  anObject("river", rivers);
+  return ("reaches" in rivers ? rivers.reaches : Array.isArray(rivers) ? rivers : [rivers]).map(asRiver);
+}
+
+/** A point part of the way to the next. */
+export const pointBetween = (a: RiverPoint, b: RiverPoint, share: number): RiverPoint => ({
+  x: mix(a.x, b.x, share),
+  y: mix(a.y, b.y, share),
+  width: mix(a.width, b.width, share),
+  depth: mix(a.depth, b.depth, share),
+  ...(a.bed !== undefined && { bed: mix(a.bed, b.bed!, share) }),
+});
+
+/** Rounds the corners of a line a little, in place, between two points that stay. */
+export function smooth(points: RiverPoint[], first: number, last: number): void {
+  let before = points[first];
+  for (let i = first + 1; i < last; i++) {
+    const here = points[i], after = points[i + 1];
+    points[i] = { ...here, x: (before.x + 2 * here.x + after.x) / 4, y: (before.y + 2 * here.y + after.y) / 4 };
+    before = here;
+  }
+}

@@ -1,0 +1,38 @@
+/** Cuts the channels of a flow map into links between junctions, with their Horton-Strahler orders. */
+import type { FlowMap } from "../grid/flow.ts";
+import { inSlices, type Work } from "../grid/work.ts";
+
+export interface Link {
+  /** Downstream, from a source or a junction to the next junction or an outlet. */
+  readonly cells: number[];
+  /** 1 at a source, and one more below where two of the same order meet. */
+  order: number;
+  /** Places in the list of links; `downstream` is -1 at an outlet. */
+  readonly upstream: number[];
+  downstream: number;
+}
+
+/** The links through which at least `threshold` cells drain, each after those that feed it. */
+export function* linksOf({ order, receiver, area }: FlowMap, threshold: number): Work<Link[]> {
+  const arriving = new Map<number, Link[]>(), ended: Link[] = [];
+  const end = (link: Link): number => ended.push(link) - 1;
+  const follow = (cell: number): void => {
+    const feeders = arriving.get(cell) ?? [];
+    arriving.delete(cell);
+    for (const feeder of feeders) feeder.cells.push(cell);
+    if (receiver[cell] < 0) return feeders.forEach(end);
+    const highest = Math.max(0, ...feeders.map((feeder) => feeder.order));
+    const raised = feeders.filter((feeder) => feeder.order === highest).length !== 1;
+    const link = feeders.length === 1
+      ? feeders[0]
+      : { cells: [cell], order: highest + +raised, upstream: feeders.map(end), downstream: -1 };
+    arriving.set(receiver[cell], [...arriving.get(receiver[cell]) ?? [], link]);
+  };
+  yield* inSlices(order.length, (from, to) => {
+    for (let i = order.length - 1 - from; i >= order.length - to; i--) {
+      if (area[order[i]] >= threshold) follow(order[i]);
+    }
+  }, 2048);
+  ended.forEach(({ upstream }, place) => upstream.forEach((feeder) => ended[feeder].downstream = place));
+  return ended;
+}

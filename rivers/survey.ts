@@ -1,0 +1,111 @@
+/** Measures the ground along a river, a cell at a time, on its axis and beyond both banks. */
+import type { Point } from "../grid/grid.ts";
+import { clamp, hypot, tanDegrees } from "../grid/math.ts";
+import { inSlices, type Work } from "../grid/work.ts";
+import { channelVertices } from "./lookup.ts";
+import { pointBetween, type River, type RiverPoint } from "./river.ts";
+import { LAYOUT, Q14, toQ14 } from "./trough.ts";
+
+const { FLOOR, JOINED, REACH, SLOPE, VERTEX } = LAYOUT;
+
+/** The ground that a river is laid into. */
+export interface Site {
+  readonly cellSize: number;
+  readonly verticalScale: number;
+  /** In height units, or NaN where it is not known. */
+  readonly heightAt: (x: number, y: number) => number;
+  /** Nothing is known outside these corners. */
+  readonly bounds?: readonly [Point, Point];
+}
+
+export interface Survey {
+  readonly river: River;
+  /** The river's own points, and enough between them to miss no cell. */
+  readonly stations: readonly RiverPoint[];
+  /** A trough's vertices for the stations, with beds still to be set. */
+  readonly vertices: Float64Array;
+  /** For each station, its axis and its two banks as x, y and ground, in Q14. */
+  readonly samples: Float64Array;
+}
+
+export const SAMPLES = 9;
+const MOST_STATIONS = 2 ** 22;
+
+/** A channel narrower than a few cells gets a level floor this wide each way, in cells, so that its cells join up. */
+const NARROW_FLOOR = 0.71;
+
+/** The shares of the way along a segment between which it is inside some bounds. */
+function within(a: Point, b: Point, bounds?: Site["bounds"]): [number, number] {
+  let from = 0, to = 1;
+  for (const axis of ["x", "y"] as const) {
+    if (!bounds || a[axis] === b[axis] && a[axis] >= bounds[0][axis] && a[axis] <= bounds[1][axis]) continue;
+    const [first, second] = bounds.map((corner) => (corner[axis] - a[axis]) / (b[axis] - a[axis]));
+    [from, to] = [Math.max(from, Math.min(first, second)), Math.min(to, Math.max(first, second))];
+  }
+  return [from, to];
+}
+
+/** How many cells of each segment are inside the site. */
+function stepsOf(a: Point, b: Point, { bounds, cellSize }: Site): { from: number; to: number; steps: number } {
+  const length = hypot(b.x - a.x, b.y - a.y), [from, to] = length > cellSize ? within(a, b, bounds) : [0, 0];
+  return { from, to, steps: to > from ? Math.ceil((to - from) * length / cellSize) : 0 };
+}
+
+export function checkLength(rivers: readonly River[], site: Site): void {
+  let cells = 0;
+  for (const { points } of rivers) {
+    for (let i = 1; i < points.length; i++) cells += stepsOf(points[i - 1], points[i], site).steps;
+  }
+  if (cells > MOST_STATIONS) {
+    throw new RangeError(`the river is ${cells} cells long, past the limit of ${MOST_STATIONS}`);
+  }
+}
+
+function* stationsOf({ points }: River, site: Site): Work<RiverPoint[]> {
+  const stations = [points[0]];
+  for (let i = 1; i < points.length; i++) {
+    const a = points[i - 1], b = points[i], { from, to, steps } = stepsOf(a, b, site);
+    for (let step = from > 0 ? 0 : 1; steps > 0 && step < steps + (to < 1 ? 1 : 0); step++) {
+      if (stations.push(pointBetween(a, b, from + (to - from) * step / steps)) % 256 === 0) yield;
+    }
+    if (stations.push(b) % 256 === 0) yield;
+  }
+  return stations;
+}
+
+/** The direction of flow at a station, from the nearest stations that lie apart. */
+export function directionAt(stations: readonly Point[], i: number): Point {
+  for (let reach = 1;; reach *= 2) {
+    const a = stations[Math.max(0, i - reach)], b = stations[Math.min(stations.length - 1, i + reach)];
+    const length = hypot(b.x - a.x, b.y - a.y);
+    if (length > 0) return { x: (b.x - a.x) / length, y: (b.y - a.y) / length };
+    if (reach > stations.length) return { x: 1, y: 0 };
+  }
+}
+
+export function* survey(river: River, site: Site): Work<Survey> {
+  const { cellSize, verticalScale, heightAt } = site, slope = tanDegrees(river.valleyAngle);
+  const stations = yield* stationsOf(river, site);
+  const vertices = new Float64Array(stations.length * VERTEX), samples = new Float64Array(stations.length * SAMPLES);
+  yield* inSlices(stations.length, (from, to) => {
+    vertices.set(channelVertices(river, stations.slice(from, to)), from * VERTEX);
+    for (let i = from, at = from * VERTEX; i < to; i++, at += VERTEX) {
+      const reach = vertices[at + REACH] / Q14, floor = NARROW_FLOOR * cellSize * clamp(3 - 2 * reach / cellSize, 0, 1);
+      vertices[at + FLOOR] = toQ14(floor);
+      vertices[at + REACH] = toQ14(Math.max(reach - floor, cellSize / 2));
+      vertices[at + SLOPE] = slope;
+      vertices[at + JOINED] = i < stations.length - 1 ? 1 : 0;
+      // Far enough out that the cells there are not the channel's own, if it has been carved before.
+      const out = (vertices[at + REACH] + vertices[at + FLOOR]) / Q14 + 1.5 * cellSize,
+        along = directionAt(stations, i);
+      for (let side = 0, k = i * SAMPLES; side < 3; side++, k += 3) {
+        const offset = side === 0 ? 0 : side === 1 ? out : -out;
+        const x = stations[i].x - offset * along.y, y = stations[i].y + offset * along.x;
+        samples[k] = toQ14(x);
+        samples[k + 1] = toQ14(y);
+        samples[k + 2] = stations[i].bed === undefined ? toQ14(heightAt(x, y) * verticalScale) : NaN;
+      }
+    }
+  }, 64);
+  return { river, stations, vertices, samples };
+}

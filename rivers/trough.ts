@@ -1,0 +1,260 @@
+/**
+ * The surface that some channels cut: at each point, the lowest cross-section of any segment. Taking the lowest keeps it
+ * free of steps where limbs come close, and keeps overlaps from adding up.
+ *
+ *        \                 /   valley side, at `slope`
+ *         \__           __/    bank = bed + depth, at `reach` from the axis
+ *            `--.___.--'       bed
+ *
+ * Segments sit in a binary tree whose nodes bound them by a chord and a distance from it, so a search looks at few.
+ * Everything is in Q14 (16384 to a world unit). Vertices are integers, and distances are taken from a segment's own
+ * start, so they stay exact however far it lies from the origin.
+ */
+import { inSlices, type Work } from "../grid/work.ts";
+
+export const Q14 = 16384;
+export const toQ14 = (value: number): number => Math.floor(value * Q14 + 0.5);
+
+/** A vertex. `FLOOR` is half the width of a level bottom; `JOINED` is 1 if a segment runs to the next vertex. */
+const X = 0, Y = 1, BED = 2, DEPTH = 3, REACH = 4, FLOOR = 5, SLOPE = 6, LINEAR = 7, JOINED = 8, VERTEX = 9;
+
+/** Exported as one object: V8 would not fold the constants into the search if each were an export. */
+export const LAYOUT = { X, Y, BED, DEPTH, REACH, FLOOR, SLOPE, LINEAR, JOINED, VERTEX } as const;
+
+/** A node has a start `X`, `Y`, its lowest `BED` and `SLOPE`, its greatest `DEPTH` and `REACH`, and these. */
+const SPREAD = 5, BANK = 7, DX = 8, DY = 9, INVERSE = 10, NODE = 11;
+
+/** Segments in a leaf. */
+const LEAF = 2;
+const ROOT = [1];
+
+export class Trough {
+  /** What the last `lowestAt` found, if anything: a segment, how far along it, and whether inside its banks. */
+  segment = -1;
+  share = 0;
+  inChannel = false;
+  readonly segments: number;
+  /** The first leaf. Node 1 is the root, and node n has the children 2n and 2n + 1. */
+  readonly leaves: number;
+  private readonly nodes: Float64Array;
+  /** The search under way. Fields, as numbers passed between calls may be boxed. */
+  private x = 0.5;
+  private y = 0.5;
+  private lowest = 0.5;
+  private top = -1;
+  private stack = new Int32Array(64);
+  private bounds = new Float64Array(64);
+
+  /** `fit` must have covered every segment before a search. */
+  constructor(readonly vertices: Float64Array) {
+    this.segments = Math.max(0, vertices.length / VERTEX - 1) | 0;
+    this.leaves = 1 << 32 - Math.clz32(Math.max(1, Math.ceil(this.segments / LEAF)) - 1);
+    this.nodes = new Float64Array(2 * this.leaves * NODE);
+  }
+
+  /** The first segment under a node, and the one after its last. */
+  firstOf(node: number): number {
+    return Math.min(this.segments, ((node << Math.clz32(node) - Math.clz32(this.leaves)) - this.leaves) * LEAF);
+  }
+  endOf(node: number): number {
+    return Math.min(this.segments, ((node + 1 << Math.clz32(node) - Math.clz32(this.leaves)) - this.leaves) * LEAF);
+  }
+
+  /** Updates the tree after a range of vertices changed. */
+  *fit(from: number = 0, to: number = this.leaves * LEAF): Work {
+    let first = this.leaves + Math.floor(Math.max(0, from - 1) / LEAF);
+    let last = Math.min(2 * this.leaves - 1, this.leaves + Math.floor(to / LEAF));
+    for (; first > 0; first >>= 1, last >>= 1) {
+      yield* inSlices(last + 1 - first, (a, b) => {
+        for (let node = first + a; node < first + b; node++) this.fitNode(node);
+      }, 512);
+    }
+  }
+
+  private fitNode(node: number): void {
+    const { nodes, vertices } = this, at = node * NODE, first = this.firstOf(node), end = this.endOf(node);
+    nodes.fill(0, at, at + NODE);
+    nodes[at + BED] = nodes[at + BANK] = nodes[at + SLOPE] = Infinity;
+    if (first === end) return;
+    const dx = nodes[at + DX] = vertices[end * VERTEX + X] - (nodes[at + X] = vertices[first * VERTEX + X]);
+    const dy = nodes[at + DY] = vertices[end * VERTEX + Y] - (nodes[at + Y] = vertices[first * VERTEX + Y]);
+    nodes[at + INVERSE] = dx || dy ? 1 / (dx * dx + dy * dy) : 0;
+    const take = (from: Float64Array, k: number, bank: number, spread: number): void => {
+      nodes[at + BED] = Math.min(nodes[at + BED], from[k + BED]);
+      nodes[at + BANK] = Math.min(nodes[at + BANK], bank);
+      nodes[at + SLOPE] = Math.min(nodes[at + SLOPE], from[k + SLOPE]);
+      nodes[at + DEPTH] = Math.max(nodes[at + DEPTH], from[k + DEPTH]);
+      nodes[at + REACH] = Math.max(nodes[at + REACH], from[k + REACH]);
+      nodes[at + SPREAD] = Math.max(nodes[at + SPREAD], spread);
+    };
+    for (let k = first * VERTEX; node >= this.leaves && k <= end * VERTEX; k += VERTEX) {
+      // One more than the distance allows for rounding, so that no bound is ever too high.
+      take(
+        vertices,
+        k,
+        vertices[k + BED] + vertices[k + DEPTH],
+        this.fromChord(node, vertices[k + X], vertices[k + Y]) + vertices[k + FLOOR] + 1,
+      );
+    }
+    for (let k = 2 * at; node < this.leaves && k <= 2 * at + NODE; k += NODE) {
+      if (nodes[k + BED] === Infinity) continue;
+      const x = nodes[k + X], y = nodes[k + Y];
+      const off = Math.max(this.fromChord(node, x, y), this.fromChord(node, x + nodes[k + DX], y + nodes[k + DY]));
+      take(nodes, k, nodes[k + BANK], nodes[k + SPREAD] + off);
+    }
+  }
+
+  private fromChord(node: number, x: number, y: number): number {
+    const { nodes } = this, at = node * NODE;
+    const px = x - nodes[at + X], py = y - nodes[at + Y], dx = nodes[at + DX], dy = nodes[at + DY];
+    const along = (px * dx + py * dy) * nodes[at + INVERSE], t = along < 0 ? 0 : along > 1 ? 1 : along;
+    return Math.sqrt((px - t * dx) * (px - t * dx) + (py - t * dy) * (py - t * dy));
+  }
+
+  /** None of a node's segments is nearer than this. */
+  distanceTo(node: number, x: number, y: number): number {
+    return this.fromChord(node, x, y) - this.nodes[node * NODE + SPREAD];
+  }
+
+  /** About how far a node's segments extend. */
+  sizeOf(node: number): number {
+    const at = node * NODE;
+    return Math.abs(this.nodes[at + DX]) + Math.abs(this.nodes[at + DY]) + this.nodes[at + SPREAD];
+  }
+
+  /** A node's segments cut no lower than this at any point that is at least `distance` from them. */
+  boundAt(node: number, distance: number): number {
+    const { nodes } = this, at = node * NODE, reach = nodes[at + REACH];
+    if (nodes[at + BED] === Infinity) return Infinity;
+    if (distance <= 0) return nodes[at + BED];
+    if (distance >= reach) return nodes[at + BANK] + nodes[at + SLOPE] * (distance - reach);
+    return Math.max(
+      nodes[at + BED],
+      nodes[at + BANK] - nodes[at + DEPTH] * (1 - distance * distance / (reach * reach)),
+    );
+  }
+
+  /** A vertex's value, part of the way to the next. */
+  valueAt(segment: number, share: number, value: number): number {
+    const here = this.vertices[segment * VERTEX + value];
+    return here + share * (this.vertices[(segment + 1) * VERTEX + value] - here);
+  }
+
+  /** How far along a segment its closest point to (x, y) is. */
+  shareAt(segment: number, x: number, y: number): number {
+    const { vertices } = this, at = segment * VERTEX;
+    const dx = vertices[at + VERTEX + X] - vertices[at + X], dy = vertices[at + VERTEX + Y] - vertices[at + Y];
+    const along = (x - vertices[at + X]) * dx + (y - vertices[at + Y]) * dy, squared = dx * dx + dy * dy;
+    return along <= 0 ? 0 : along >= squared ? 1 : along / squared;
+  }
+
+  /** The distance from (x, y) to a point on a segment. */
+  distanceAt(segment: number, share: number, x: number, y: number): number {
+    const { vertices } = this, at = segment * VERTEX;
+    const dx = x - vertices[at + X] - share * (vertices[at + VERTEX + X] - vertices[at + X]);
+    const dy = y - vertices[at + Y] - share * (vertices[at + VERTEX + Y] - vertices[at + Y]);
+    return Math.sqrt(dx * dx + dy * dy);
+  }
+
+  /** Whether the banks of some segment under a node come within `distance` of a point. */
+  comesWithin(x: number, y: number, distance: number, node: number = 1): boolean {
+    const first = this.firstOf(node), end = this.endOf(node);
+    if (first === end || this.distanceTo(node, x, y) > distance + this.nodes[node * NODE + REACH]) return false;
+    if (node < this.leaves) {
+      return this.comesWithin(x, y, distance, 2 * node) || this.comesWithin(x, y, distance, 2 * node + 1);
+    }
+    for (let k = first; k < end; k++) {
+      const share = this.shareAt(k, x, y), joined = this.vertices[k * VERTEX + JOINED];
+      if (joined && this.distanceAt(k, share, x, y) <= distance + this.valueAt(k, share, REACH)) return true;
+    }
+    return false;
+  }
+
+  /** The lower of `ceiling` and the cut of every segment. */
+  lowestAt(x: number, y: number, ceiling: number): number {
+    return this.lowestAmong(ROOT, x, y, ceiling);
+  }
+
+  /** The lower of `ceiling` and the cut of the segments under some nodes. The most promising are searched first. */
+  lowestAmong(roots: readonly number[], x: number, y: number, ceiling: number): number {
+    if (this.stack.length < roots.length + 64) {
+      [this.stack, this.bounds] = [new Int32Array(2 * roots.length + 64), new Float64Array(2 * roots.length + 64)];
+    }
+    this.x = x;
+    this.y = y;
+    this.lowest = ceiling;
+    this.top = -1;
+    for (let k = 0; k < roots.length; k++) this.consider(roots[k], 0);
+    while (this.top >= 0) {
+      const node = this.stack[this.top];
+      if (this.bounds[this.top--] >= this.lowest) continue;
+      const floor = this.top + 1;
+      this.consider(2 * node, floor);
+      this.consider(2 * node + 1, floor);
+    }
+    return this.lowest;
+  }
+
+  /** Stacks a node if it may cut lower than what has been found, under a better one if that is on top, above `floor`. */
+  private consider(node: number, floor: number): void {
+    // A leaf costs no more to search than to bound.
+    if (node >= this.leaves) {
+      for (let k = (node - this.leaves) * LEAF, n = 0; n < LEAF && k < this.segments; k++, n++) this.cutBy(k);
+      return;
+    }
+    const { stack, bounds } = this, bound = this.boundAt(node, this.distanceTo(node, this.x, this.y));
+    if (bound >= this.lowest) return;
+    const top = ++this.top, at = top > floor && bound > bounds[top - 1] ? top - 1 : top;
+    stack[top] = stack[at];
+    bounds[top] = bounds[at];
+    stack[at] = node;
+    bounds[at] = bound;
+  }
+
+  private cutBy(segment: number): void {
+    const { vertices: v, x, y } = this, a = segment * VERTEX, b = a + VERTEX;
+    if (v[a + JOINED] === 0) return;
+    const share = this.shareAt(segment, x, y);
+    const beyond = this.distanceAt(segment, share, x, y) - v[a + FLOOR] - share * (v[b + FLOOR] - v[a + FLOOR]);
+    const reach = v[a + REACH] + share * (v[b + REACH] - v[a + REACH]),
+      depth = v[a + DEPTH] + share * (v[b + DEPTH] - v[a + DEPTH]);
+    const inChannel = beyond < reach || beyond <= 0, out = beyond > 0 ? beyond / reach : 0;
+    const rise = inChannel ? depth * (v[a + LINEAR] ? out : out * out) : depth + v[a + SLOPE] * (beyond - reach);
+    const level = v[a + BED] + share * (v[b + BED] - v[a + BED]) + rise;
+    if (level >= this.lowest) return;
+    this.lowest = level;
+    this.segment = segment;
+    this.share = share;
+    this.inChannel = inChannel;
+  }
+}
+
+/** A trough of several lines. */
+export function* troughOf(lines: readonly Float64Array[]): Work<Trough> {
+  const vertices = new Float64Array(lines.reduce((sum, line) => sum + line.length, 0));
+  let at = 0;
+  for (const line of lines) {
+    yield* inSlices(line.length, (from, to) => vertices.set(line.subarray(from, to), at + from));
+    at += line.length;
+  }
+  const trough = new Trough(vertices);
+  yield* trough.fit();
+  return trough;
+}
+
+/** The nodes, from among some, that may cut below `top` within a circle, split until they are about its size. */
+export function narrowed(
+  trough: Trough,
+  nodes: readonly number[],
+  { x, y, radius, top }: Record<"x" | "y" | "radius" | "top", number>,
+): number[] {
+  const kept: number[] = [], open = [...nodes];
+  for (let node = open.pop(); node; node = open.pop()) {
+    const distance = trough.distanceTo(node, x, y) - radius;
+    if (trough.boundAt(node, distance) >= top) continue;
+    if (node < trough.leaves && trough.sizeOf(node) > 2 * radius + Math.max(0, distance)) {
+      open.push(2 * node, 2 * node + 1);
+    } else kept.push(node);
+  }
+  return kept;
+}

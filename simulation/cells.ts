@@ -1,0 +1,52 @@
+/** Reads and changes single cells between sweeps, and keeps the ledger, the rim and the sea in step. */
+import { HEIGHT_LIMIT, toGrains, VOID } from "../grid/fixed_point.ts";
+import { clamp } from "../grid/math.ts";
+import { blockKey } from "../grid/rect.ts";
+import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
+import type { Numeric } from "../kernels/expression.ts";
+import { bed, EXTRA, rim, water } from "../kernels/state.ts";
+import { grainOf } from "./options.ts";
+import type { Simulation } from "./simulation.ts";
+import { indexOf, type Tile } from "./tiles.ts";
+
+export function tileAt({ byKey, layout }: Simulation, x: number, y: number): Tile | undefined {
+  return byKey.get(blockKey(Math.floor(x / layout.columns), Math.floor(y / layout.rows)));
+}
+
+/** The height of a cell in grains, or NaN if it has no ground. */
+export function grainsAt(sim: Simulation, x: number, y: number): number {
+  const tile = tileAt(sim, x, y), grains = tile ? sim.arena.ints[indexOf(sim, { tile, x, y }, bed)] : VOID;
+  return grains === VOID ? NaN : grains;
+}
+
+/** From a cell's place in the plane of `bed` to its place in another field's. */
+export const toField = ({ layout }: Simulation, field: Numeric): number =>
+  (field.value - bed.value) * layout.planeBytes / 4;
+
+export const seaInGrains = ({ physics }: Simulation): number =>
+  physics.seaLevel === null ? -VOID : toGrains(physics.seaLevel, grainOf(physics));
+
+/**
+ * Sets the height of the ground cell at an index of `bed`, and returns how many grains that added. The caller enters
+ * those in the ledger and commits the tile.
+ */
+export function setGround(sim: Simulation, at: number, grains: number, moveRim: boolean = true): number {
+  const { ints, floats } = sim.arena, sea = seaInGrains(sim), rims = at + toField(sim, rim);
+  const height = clamp(grains, -HEIGHT_LIMIT, HEIGHT_LIMIT), before = ints[at];
+  ints[at] = height;
+  const channel = at + toField(sim, EXTRA.channel);
+  if (sim.extras.includes("channel") && ints[channel] !== 0) {
+    ints[channel] = clamp(ints[channel] + height - before, -VOID - HEIGHT_LIMIT, -1);
+  }
+  if (moveRim && ints[rims] !== VOID) {
+    ints[rims] = clamp(ints[rims] + Math.max(height, sea) - Math.max(before, sea), -HEIGHT_LIMIT, VOID - 1);
+  }
+  if (Math.min(height, before) < sea) floats[at + toField(sim, water)] = Math.max(0, sea - height);
+  return height - before;
+}
+
+/** Adds grains of water to the cell at an index of `bed`, or takes them, if it has ground. The caller commits the tile. */
+export function addWaterAt(sim: Simulation, at: number, grains: number): void {
+  const { ints, floats } = sim.arena, depth = at + toField(sim, water);
+  if (ints[at] !== VOID) floats[depth] = clamp(floats[depth] + grains, 0, DEPTH_LIMIT);
+}

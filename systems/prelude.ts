@@ -1,0 +1,28 @@
+/** What happens in a tick before its sweeps: rivers that are being carved take a step, and sources pour. */
+import type { Work } from "../grid/work.ts";
+import { beginTick } from "../simulation/tick.ts";
+import type { Engine } from "./engine.ts";
+import { carveStep } from "./river_carving.ts";
+import { pour } from "./sources.ts";
+
+function* carveSteps(engine: Engine): Work {
+  for (const river of engine.rivers) if (river.stepsLeft > 0) yield* carveStep(engine, river);
+}
+
+export function isCarving({ rivers }: Engine): boolean {
+  for (let i = 0; i < rivers.length; i++) if (rivers[i].stepsLeft > 0) return true;
+  return false;
+}
+
+/** Does a slice of a tick's prelude, starting one if none is under way, and then begins the sweeps. */
+export function continuePrelude(engine: Engine): void {
+  const { sim, sources, prelude } = engine;
+  if (!prelude.open && isCarving(engine)) prelude.carving = carveSteps(engine);
+  prelude.open = true;
+  if (prelude.carving && !prelude.carving.next().done) return;
+  prelude.carving = undefined;
+  if (prelude.poured < sources.length) return pour(sim, sources[prelude.poured++]);
+  prelude.open = false;
+  prelude.poured = 0;
+  beginTick(sim);
+}
