@@ -60,8 +60,10 @@ const land = {
   ),
 };
 
+const WET = { seaLevel: 0, rain: 2.5e-4 };
+
 // The largest stream to leave the mountains meanders to the apex of the delta.
-const gorge = extractRivers(land, { seaLevel: 0 }).reaches.flatMap(({ points }) => points.filter(({ x }) => x < FRONT))
+const gorge = extractRivers(land, WET).reaches.flatMap(({ points }) => points.filter(({ x }) => x < FRONT))
   .reduce((a, b) => a.width > b.width ? a : b);
 const meanders = generateRiver({ seed: 103, type: "lower", from: gorge, to: APEX, width: gorge.width, widening: 1.4 });
 const lowland = [
@@ -78,7 +80,7 @@ const lowland = [
 const valley = carveRiver(land, lowland);
 
 // Every other stream is found in the ground, and kept as far as the channel that it joins.
-const { reaches } = extractRivers(valley, { minArea: 150_000, seaLevel: 0 }), joined = new Set<number>();
+const { reaches } = extractRivers(valley, { minArea: 150_000, ...WET }), joined = new Set<number>();
 const streams = reaches.flatMap(({ points, type, upstream }, index): River[] => {
   const meets = points.findIndex(({ x, y }) =>
     lowland.some((river) => carveDepthAt(river, x, y) > river.points[0].depth / 2)

@@ -29,6 +29,7 @@ export const finite: Check = rule("a finite number", Number.isFinite);
 export const notNegative: Check = rule("a finite number, 0 or more", (value) => Number.isFinite(value) && +value! >= 0);
 export const count: Check = rule("a whole number, 0 or more", (value) => Number.isSafeInteger(value) && +value! >= 0);
 export const size: Check = rule("a whole number, 1 or more", (value) => Number.isSafeInteger(value) && +value! >= 1);
+export const seed: Check = rule("a whole number", Number.isSafeInteger);
 export const scale: Check = between(1e-9, 1e9);
 export const flag: Check = oneOf([true, false]);
 export const callable: Check = rule("a function", (value) => typeof value === "function");
@@ -65,7 +66,10 @@ export const later: Check = () => {};
 
 /** Checks every option that is given, refuses unknown ones, and returns the given ones. */
 export function checkOptions<T extends object>(options: T, rules: Rules<T>): T {
-  anObject("options", options);
+  rule("an object of named options", (value) => typeof value === "object" && value !== null && !Array.isArray(value))(
+    "options",
+    options,
+  );
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
     if (!Object.hasOwn(rules, name)) {

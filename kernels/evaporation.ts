@@ -5,8 +5,11 @@ import { settings } from "./state.ts";
 /** Water is never deeper than this, so a closed world cannot overflow its walls. */
 export const DEPTH_LIMIT = 2 ** 28;
 
+/** A dry cell drops this many grains a tick. All at once, a river's load would stand as a pillar. */
+const DUST = 256;
+
 export function evaporated(depth: Float, load: Int): { depth: Float; load: Int } {
   const left = depth.mul(settings.retain).min(DEPTH_LIMIT);
   const wet = left.gt(settings.trace);
-  return { depth: left.where(wet), load: load.where(wet) };
+  return { depth: left.where(wet), load: load.sub(DUST).max(load.where(wet)) };
 }

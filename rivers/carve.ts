@@ -33,8 +33,9 @@ export function carveRiver(
   river: Rivers,
   options: CarveOptions = {},
 ): CarvedGrid {
-  const { mode = "valley", verticalScale = 1 } = checkOptions(options, RULES), rivers = asRivers(river);
+  const { mode = "valley", verticalScale = 1 } = checkOptions(options, RULES);
   checkGrid(grid);
+  const rivers = asRivers(river);
   const { columns, rows, cellSize, absent, origin = { x: 0, y: 0 }, courses: earlier = [] } = grid;
   const cell = (i: number, j: number): number =>
     i < 0 || j < 0 || i >= columns || j >= rows || absent?.[j * columns + i] ? NaN : grid.heights[j * columns + i];
@@ -42,6 +43,10 @@ export function carveRiver(
     cellSize,
     verticalScale,
     heightAt: (x, y) => interpolate(cell, (x - origin.x) / cellSize, (y - origin.y) / cellSize),
+    isChannel: (x, y) => {
+      const i = Math.round((x - origin.x) / cellSize), j = Math.round((y - origin.y) / cellSize);
+      return !Number.isNaN(cell(i, j)) && Boolean(grid.channel?.[j * columns + i]);
+    },
     bounds: [origin, { x: origin.x + (columns - 1) * cellSize, y: origin.y + (rows - 1) * cellSize }],
   };
   checkLength(rivers, site);

@@ -45,9 +45,12 @@ const RULES: Rules<ExtractOptions> = {
 };
 
 /** Under the usual rain a river is this wide for the root of its area: enough to see on a game's small map. */
-const WIDTH = 0.016;
+const WIDTH = 0.01;
 /** The depth of a river one cell wide, in cells. */
-const DEPTH = 0.15;
+const DEPTH = 0.1;
+
+/** These rivers have their valleys already, so their cuts can be steep. */
+const VALLEY_ANGLE = 42;
 
 function typeOf(order: number, slope: number, atSea: boolean): RiverType {
   if (order === 1 || slope > 0.08) return "headwaters";
@@ -75,7 +78,11 @@ export function extractRivers(grid: Grid, options: ExtractOptions = {}): Drainag
     });
     for (let pass = 0; pass < 2; pass++) smooth(points, 0, last);
     const slope = (heights[cells[0]] - heights[cells[last]]) * verticalScale / distancesAlong(points)[last];
-    const river = createRiver({ points, type: typeOf(order, slope, heights[cells[last]] <= sea) });
+    const river = createRiver({
+      points,
+      valleyAngle: VALLEY_ANGLE,
+      type: typeOf(order, slope, heights[cells[last]] <= sea),
+    });
     const area = drained * cellArea;
     return Object.freeze({
       ...river,

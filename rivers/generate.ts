@@ -2,7 +2,7 @@
  * Meanders as a walk whose heading swings like a sine along its length (Langbein and Leopold's sine-generated curve).
  * Every bend draws its own length, swing and lean, and the valley itself wanders.
  */
-import { anObject, between, checkOptions, type Rules, wholeBetween } from "../grid/checks.ts";
+import { anObject, between, checkOptions, type Rules, seed } from "../grid/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp, cos, hypot, mix, sin } from "../grid/math.ts";
 import { cutOffOxbows } from "./oxbows.ts";
@@ -34,7 +34,7 @@ export const GENERATE_RULES: Rules<GenerateOptions> = {
   ...CHANNEL_RULES,
   width: between(1e-6, 1e9),
   widening: between(0.01, 1000),
-  seed: wholeBetween(-(2 ** 31), 2 ** 32 - 1),
+  seed,
   from: place,
   to: place,
 };

@@ -4,7 +4,7 @@ import type { RiverType } from "./river.ts";
 import { directionAt, SAMPLES, type Survey } from "./survey.ts";
 import { LAYOUT, Q14, toQ14, type Trough, troughOf } from "./trough.ts";
 
-const { BED, DEPTH, VERTEX, X, Y } = LAYOUT;
+const { BED, DEPTH, VERTEX, X, Y, SLOPE, SPAN } = LAYOUT;
 
 /** A river laid into the ground, as a renderer needs it. The arrays have a value for each point, from source to mouth. */
 export interface Course {
@@ -29,34 +29,39 @@ export interface Course {
 const FULLNESS = 0.75;
 const SLICE = 64;
 
-/** Whether a point is in a channel carved before; if so, `earlier` is left pointing at it. */
-function inChannel(earlier: Trough, x: number, y: number): boolean {
-  return earlier.comesWithin(x, y, 0) && earlier.lowestAt(x, y, Infinity) < Infinity && earlier.inChannel;
+/** Of the channels that a point is in, if any: the nearest one's bed, and the highest bank. */
+function channelAt(trough: Trough, x: number, y: number): { bed: number; bank: number } | undefined {
+  let nearest = Infinity, bed = 0, bank = -Infinity;
+  trough.someWithin({ x, y, distance: 0 }, (segment, share, away) => {
+    const level = Math.round(trough.valueAt(segment, share, BED));
+    if (away < nearest) [nearest, bed] = [away, level];
+    bank = Math.max(bank, level + trough.valueAt(segment, share, DEPTH));
+    return false;
+  });
+  return nearest < Infinity ? { bed, bank } : undefined;
 }
 
-const valueFound = (trough: Trough, value: number): number => trough.valueAt(trough.segment, trough.share, value);
+const known = (level: number): number => Number.isNaN(level) ? Infinity : level;
 
-/** The level that one station asks for: its depth below the lower bank. A channel that is there already is no bank. */
-function wantedAt({ samples, vertices }: Survey, i: number, earlier: Trough): number {
-  const bankAt = (k: number): number => {
-    const filled = inChannel(earlier, samples[k], samples[k + 1])
-      ? valueFound(earlier, BED) + valueFound(earlier, DEPTH)
-      : -Infinity;
-    return Math.max(samples[k + 2], filled);
-  };
-  const at = i * SAMPLES, left = bankAt(at + 3), right = bankAt(at + 6), axis = samples[at + 2];
-  const known = (level: number): number => Number.isNaN(level) ? Infinity : level;
-  const lower = Math.min(known(left), known(right)), bank = lower < Infinity ? lower : known(bankAt(at));
-  return Math.round(Math.min(bank - vertices[i * VERTEX + DEPTH], known(axis)));
+/** The level that one station asks for: its depth below the lower bank, but no deeper for a channel being there already. */
+function wantedAt({ samples, vertices, carved }: Survey, i: number, earlier: Trough): number {
+  const at = i * SAMPLES, depth = vertices[i * VERTEX + DEPTH], axis = known(samples[at + 2]);
+  const here = channelAt(earlier, samples[at], samples[at + 1]);
+  if (here) return Math.round(here.bank - depth);
+  if (carved[i]) return axis;
+  const bankAt = (k: number): number =>
+    known(Math.max(samples[k + 2], channelAt(earlier, samples[k], samples[k + 1])?.bank ?? -Infinity));
+  const bank = Math.min(bankAt(at + 3), bankAt(at + 6));
+  return Math.round(Math.min((bank < Infinity ? bank : axis) - depth, axis));
 }
 
 /** Sets a river's beds from its own survey. Returns false if none of the ground along it is known. */
 function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<boolean> {
   const { stations, vertices, samples, river } = plan, mouth = (stations.length - 1) * VERTEX;
   // A tributary is no deeper than the river that it joins, unless the ground itself is lower.
-  const trunk = !river.stagnant && inChannel(earlier, vertices[mouth + X], vertices[mouth + Y])
-    ? Math.round(valueFound(earlier, BED))
-    : -Infinity;
+  const trunk = river.stagnant
+    ? -Infinity
+    : channelAt(earlier, vertices[mouth + X], vertices[mouth + Y])?.bed ?? -Infinity;
   let level = Infinity, first = Infinity;
   yield* inSlices(stations.length, (from, to) => {
     for (let i = from; i < to; i++) {
@@ -68,9 +73,18 @@ function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<b
       if (first === Infinity) first = level;
     }
   }, SLICE);
-  for (let at = BED; at < vertices.length; at += VERTEX) {
-    vertices[at] = Math.min(vertices[at], river.stagnant ? level : first);
-  }
+  yield* inSlices(stations.length, (from, to) => {
+    for (let i = from, at = from * VERTEX; i < to; i++, at += VERTEX) {
+      vertices[at + BED] = Math.min(vertices[at + BED], river.stagnant ? level : first);
+      // The valley is as wide as the cut is deep. Where the ground is not known, it may have to be any width.
+      const k = i * SAMPLES,
+        ground = Math.max(known(samples[k + 2]), (samples[k + 5] + samples[k + 8]) / 2 || -Infinity);
+      const cut = ground - vertices[at + BED] - vertices[at + DEPTH];
+      vertices[at + SPAN] = Math.round(
+        Math.min(2 ** 20 * plan.cellSize, 1.5 * Math.max(0, cut) / vertices[at + SLOPE] + 2 * plan.cellSize),
+      );
+    }
+  });
   return level < Infinity;
 }
 
@@ -124,6 +138,30 @@ function fill({ bed, surface, vertices, stagnant }: Course, verticalScale: numbe
   }
 }
 
+/** Raises the water near each mouth to that of the river that it joins. */
+function* backUp(trough: Trough, all: readonly Course[], free: readonly { course: Course; start: number }[]): Work {
+  const surfaces = new Float64Array(trough.segments + 1);
+  all.reduce((start, { surface }) => (surfaces.set(surface, start), start + surface.length), 0);
+  for (let raised = true; raised;) {
+    raised = false;
+    for (const { course: { surface, vertices, stagnant }, start } of free.toReversed()) {
+      const last = surface.length - 1,
+        mouth = { x: vertices[last * VERTEX + X], y: vertices[last * VERTEX + Y], distance: 0 };
+      let level = -Infinity, nearest = Infinity;
+      trough.someWithin(mouth, (segment, share, away) => {
+        const there = surfaces[segment + (share > 0 ? 1 : 0)];
+        if (segment >= start && segment < start + last || away > nearest) return false;
+        [level, nearest] = [away < nearest ? there : Math.max(level, there), away];
+        return false;
+      });
+      for (let i = last; i >= 0 && surface[i] < level && !stagnant; i--) {
+        [surfaces[start + i], surface[i], raised] = [level, level, true];
+      }
+      yield;
+    }
+  }
+}
+
 export interface Levelling {
   readonly verticalScale: number;
   /** Courses that are in the ground already. */
@@ -161,5 +199,6 @@ export function* levelCourses(
     fill(course, verticalScale);
     yield;
   }
+  yield* backUp(trough, courses, free);
   return free.map(({ course }) => course);
 }

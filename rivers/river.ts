@@ -8,6 +8,7 @@ import {
   flag,
   later,
   oneOf,
+  rule,
   type Rules,
   show,
 } from "../grid/checks.ts";
@@ -126,8 +127,8 @@ function checkPoints(points: readonly RiverPointInput[]): void {
     position(`points[${i}].y`, y);
     length(`points[${i}].width`, width);
     length(`points[${i}].depth`, depth);
-    if (levelled) finite(`points[${i}].bed`, bed);
-    throw new RangeError(`points[${i}] has a bed and points[0] has none; give it for every point or for none`);
+    if (levelled && bed !== undefined) finite(`points[${i}].bed`, bed);
+    throw new RangeError(`only one of points[0] and points[${i}] has a bed; give it for every point or for none`);
   }
 }
 
@@ -165,6 +166,10 @@ const made = new WeakMap<object, River>();
 export function createRiver(options: RiverOptions): River {
   const given = checkOptions(options, RULES), { type = "middle", profile = "parabolic", stagnant = false } = given;
   checkPoints(given.points);
+  const [source, mouth] = [given.points[0].bed, given.points.at(-1)!.bed];
+  if (mouth! > source!) {
+    throw new RangeError(`points must run from source to mouth, but the bed rises from ${source} to ${mouth}`);
+  }
   const traits = RIVER_TYPES[type], widths = widthsOf(given);
   const points = given.points.map(({ x, y, depth, bed }, i): RiverPoint => {
     const point = {
@@ -190,7 +195,7 @@ export function createRiver(options: RiverOptions): River {
 
 /** A river that has been checked: the same one if `createRiver` made it, or else a copy. */
 export function asRiver(river: River): River {
-  anObject("river", river);
+  rule("one river, with points", (value) => "points" in Object(value))("river", river);
   if (!made.has(river)) {
     made.set(
       river,
@@ -203,11 +208,15 @@ export function asRiver(river: River): River {
 }
 
 /** One river, several, or a drainage graph. */
-export type Rivers = River | readonly River[] | { readonly reaches: readonly River[] };
+export type Rivers = River | readonly Rivers[] | { readonly reaches: readonly River[] };
 
 export function asRivers(rivers: Rivers): River[] {
   anObject("river", rivers);
-  return ("reaches" in rivers ? rivers.reaches : Array.isArray(rivers) ? rivers : [rivers]).map(asRiver);
+  return Array.isArray(rivers)
+    ? rivers.flatMap(asRivers)
+    : "reaches" in rivers
+    ? asRivers(rivers.reaches)
+    : [asRiver(rivers as River)];
 }
 
 /** A point part of the way to the next. */

@@ -14,6 +14,8 @@ export interface Site {
   readonly verticalScale: number;
   /** In height units, or NaN where it is not known. */
   readonly heightAt: (x: number, y: number) => number;
+  /** Whether a river has been carved there before. */
+  readonly isChannel?: (x: number, y: number) => boolean;
   /** Nothing is known outside these corners. */
   readonly bounds?: readonly [Point, Point];
 }
@@ -26,6 +28,10 @@ export interface Survey {
   readonly vertices: Float64Array;
   /** For each station, its axis and its two banks as x, y and ground, in Q14. */
   readonly samples: Float64Array;
+  /** For each station, whether it is in a channel that was carved before. */
+  readonly carved: Uint8Array;
+  /** In Q14. */
+  readonly cellSize: number;
 }
 
 export const SAMPLES = 9;
@@ -87,6 +93,7 @@ export function* survey(river: River, site: Site): Work<Survey> {
   const { cellSize, verticalScale, heightAt } = site, slope = tanDegrees(river.valleyAngle);
   const stations = yield* stationsOf(river, site);
   const vertices = new Float64Array(stations.length * VERTEX), samples = new Float64Array(stations.length * SAMPLES);
+  const carved = new Uint8Array(stations.length);
   yield* inSlices(stations.length, (from, to) => {
     vertices.set(channelVertices(river, stations.slice(from, to)), from * VERTEX);
     for (let i = from, at = from * VERTEX; i < to; i++, at += VERTEX) {
@@ -94,6 +101,7 @@ export function* survey(river: River, site: Site): Work<Survey> {
       vertices[at + FLOOR] = toQ14(floor);
       vertices[at + REACH] = toQ14(Math.max(reach - floor, cellSize / 2));
       vertices[at + SLOPE] = slope;
+      carved[i] = site.isChannel?.(stations[i].x, stations[i].y) ? 1 : 0;
       vertices[at + JOINED] = i < stations.length - 1 ? 1 : 0;
       // Far enough out that the cells there are not the channel's own, if it has been carved before.
       const out = (vertices[at + REACH] + vertices[at + FLOOR]) / Q14 + 1.5 * cellSize,
@@ -107,5 +115,5 @@ export function* survey(river: River, site: Site): Work<Survey> {
       }
     }
   }, 64);
-  return { river, stations, vertices, samples };
+  return { river, stations, vertices, samples, carved, cellSize: toQ14(cellSize) };
 }

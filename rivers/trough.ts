@@ -2,7 +2,7 @@
  * The surface that some channels cut: at each point, the lowest cross-section of any segment. Taking the lowest keeps it
  * free of steps where limbs come close, and keeps overlaps from adding up.
  *
- *        \                 /   valley side, at `slope`
+ *        \                 /   valley side, at `slope` for `span`, then ever steeper, to spare the mountains beyond
  *         \__           __/    bank = bed + depth, at `reach` from the axis
  *            `--.___.--'       bed
  *
@@ -16,22 +16,25 @@ export const Q14 = 16384;
 export const toQ14 = (value: number): number => Math.floor(value * Q14 + 0.5);
 
 /** A vertex. `FLOOR` is half the width of a level bottom; `JOINED` is 1 if a segment runs to the next vertex. */
-const X = 0, Y = 1, BED = 2, DEPTH = 3, REACH = 4, FLOOR = 5, SLOPE = 6, LINEAR = 7, JOINED = 8, VERTEX = 9;
+const X = 0, Y = 1, BED = 2, DEPTH = 3, REACH = 4, FLOOR = 5, SLOPE = 6, LINEAR = 7, SPAN = 8, JOINED = 9, VERTEX = 10;
 
 /** Exported as one object: V8 would not fold the constants into the search if each were an export. */
-export const LAYOUT = { X, Y, BED, DEPTH, REACH, FLOOR, SLOPE, LINEAR, JOINED, VERTEX } as const;
+export const LAYOUT = { X, Y, BED, DEPTH, REACH, FLOOR, SLOPE, LINEAR, SPAN, JOINED, VERTEX } as const;
 
-/** A node has a start `X`, `Y`, its lowest `BED` and `SLOPE`, its greatest `DEPTH` and `REACH`, and these. */
-const SPREAD = 5, BANK = 7, DX = 8, DY = 9, INVERSE = 10, NODE = 11;
+/** A node has a start `X`, `Y`, its lowest `BED` and `SLOPE`, its greatest `DEPTH`, `REACH` and `SPAN`, and these. */
+const SPREAD = 5, BANK = 7, DX = 9, DY = 10, INVERSE = 11, NODE = 12;
 
 /** Segments in a leaf. */
 const LEAF = 2;
 const ROOT = [1];
 
+const steepened = (out: number, span: number): number =>
+  out > span && span > 0 ? out + (out - span) * (out - span) / span / 2 : out;
+
+type Near = Record<"x" | "y" | "distance", number>;
+
 export class Trough {
-  /** What the last `lowestAt` found, if anything: a segment, how far along it, and whether inside its banks. */
-  segment = -1;
-  share = 0;
+  /** Whether the level that the last search found, if any, is inside the banks. */
   inChannel = false;
   readonly segments: number;
   /** The first leaf. Node 1 is the root, and node n has the children 2n and 2n + 1. */
@@ -85,6 +88,7 @@ export class Trough {
       nodes[at + SLOPE] = Math.min(nodes[at + SLOPE], from[k + SLOPE]);
       nodes[at + DEPTH] = Math.max(nodes[at + DEPTH], from[k + DEPTH]);
       nodes[at + REACH] = Math.max(nodes[at + REACH], from[k + REACH]);
+      nodes[at + SPAN] = Math.max(nodes[at + SPAN], from[k + SPAN]);
       nodes[at + SPREAD] = Math.max(nodes[at + SPREAD], spread);
     };
     for (let k = first * VERTEX; node >= this.leaves && k <= end * VERTEX; k += VERTEX) {
@@ -127,7 +131,7 @@ export class Trough {
     const { nodes } = this, at = node * NODE, reach = nodes[at + REACH];
     if (nodes[at + BED] === Infinity) return Infinity;
     if (distance <= 0) return nodes[at + BED];
-    if (distance >= reach) return nodes[at + BANK] + nodes[at + SLOPE] * (distance - reach);
+    if (distance >= reach) return nodes[at + BANK] + nodes[at + SLOPE] * steepened(distance - reach, nodes[at + SPAN]);
     return Math.max(
       nodes[at + BED],
       nodes[at + BANK] - nodes[at + DEPTH] * (1 - distance * distance / (reach * reach)),
@@ -156,18 +160,25 @@ export class Trough {
     return Math.sqrt(dx * dx + dy * dy);
   }
 
-  /** Whether the banks of some segment under a node come within `distance` of a point. */
-  comesWithin(x: number, y: number, distance: number, node: number = 1): boolean {
-    const first = this.firstOf(node), end = this.endOf(node);
+  /** Calls `found` for the segments under a node whose banks come within `distance` of a point, until it returns true. */
+  someWithin(
+    { x, y, distance }: Near,
+    found: (segment: number, share: number, away: number) => boolean,
+    node: number = 1,
+  ): boolean {
+    const first = this.firstOf(node), end = this.endOf(node), near = { x, y, distance };
     if (first === end || this.distanceTo(node, x, y) > distance + this.nodes[node * NODE + REACH]) return false;
-    if (node < this.leaves) {
-      return this.comesWithin(x, y, distance, 2 * node) || this.comesWithin(x, y, distance, 2 * node + 1);
-    }
+    if (node < this.leaves) return this.someWithin(near, found, 2 * node) || this.someWithin(near, found, 2 * node + 1);
     for (let k = first; k < end; k++) {
-      const share = this.shareAt(k, x, y), joined = this.vertices[k * VERTEX + JOINED];
-      if (joined && this.distanceAt(k, share, x, y) <= distance + this.valueAt(k, share, REACH)) return true;
+      const share = this.shareAt(k, x, y), away = this.distanceAt(k, share, x, y);
+      const reach = this.valueAt(k, share, REACH) + this.valueAt(k, share, FLOOR);
+      if (this.vertices[k * VERTEX + JOINED] && away <= distance + reach && found(k, share, away)) return true;
     }
     return false;
+  }
+
+  comesWithin(x: number, y: number, distance: number): boolean {
+    return this.someWithin({ x, y, distance }, () => true);
   }
 
   /** The lower of `ceiling` and the cut of every segment. */
@@ -219,12 +230,12 @@ export class Trough {
     const reach = v[a + REACH] + share * (v[b + REACH] - v[a + REACH]),
       depth = v[a + DEPTH] + share * (v[b + DEPTH] - v[a + DEPTH]);
     const inChannel = beyond < reach || beyond <= 0, out = beyond > 0 ? beyond / reach : 0;
-    const rise = inChannel ? depth * (v[a + LINEAR] ? out : out * out) : depth + v[a + SLOPE] * (beyond - reach);
+    const rise = inChannel
+      ? depth * (v[a + LINEAR] ? out : out * out)
+      : depth + v[a + SLOPE] * steepened(beyond - reach, v[a + SPAN] + share * (v[b + SPAN] - v[a + SPAN]));
     const level = v[a + BED] + share * (v[b + BED] - v[a + BED]) + rise;
     if (level >= this.lowest) return;
     this.lowest = level;
-    this.segment = segment;
-    this.share = share;
     this.inChannel = inChannel;
   }
 }

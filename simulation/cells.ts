@@ -1,5 +1,6 @@
 /** Reads and changes single cells between sweeps, and keeps the ledger, the rim and the sea in step. */
 import { HEIGHT_LIMIT, toGrains, VOID } from "../grid/fixed_point.ts";
+import type { Point } from "../grid/grid.ts";
 import { clamp } from "../grid/math.ts";
 import { blockKey } from "../grid/rect.ts";
 import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
@@ -13,9 +14,15 @@ export function tileAt({ byKey, layout }: Simulation, x: number, y: number): Til
   return byKey.get(blockKey(Math.floor(x / layout.columns), Math.floor(y / layout.rows)));
 }
 
+/** A field's value at a cell, or NaN if no tile holds it. */
+export function valueAt(sim: Simulation, field: Numeric, { x, y }: Point): number {
+  const tile = tileAt(sim, x, y);
+  return tile ? (field.type === "int" ? sim.arena.ints : sim.arena.floats)[indexOf(sim, { tile, x, y }, field)] : NaN;
+}
+
 /** The height of a cell in grains, or NaN if it has no ground. */
 export function grainsAt(sim: Simulation, x: number, y: number): number {
-  const tile = tileAt(sim, x, y), grains = tile ? sim.arena.ints[indexOf(sim, { tile, x, y }, bed)] : VOID;
+  const grains = valueAt(sim, bed, { x, y });
   return grains === VOID ? NaN : grains;
 }
 

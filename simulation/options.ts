@@ -1,5 +1,5 @@
 /** The options of the physics, and their translation into the kernels' units. */
-import { between, finite, notNegative, oneOf, orNull, type Rules, scale, wholeBetween } from "../grid/checks.ts";
+import { between, finite, notNegative, oneOf, orNull, type Rules, scale, seed, wholeBetween } from "../grid/checks.ts";
 import { grainHeight, GRAINS_PER_CELL, HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
 import { tanDegrees } from "../grid/math.ts";
 import type { Settings } from "../kernels/state.ts";
@@ -46,7 +46,7 @@ export interface PhysicsOptions {
 export const TERRAIN_RULES: Rules<TerrainOptions> = {
   verticalScale: scale,
   border: oneOf(["open", "closed"]),
-  seed: wholeBetween(-(2 ** 31), 2 ** 32 - 1),
+  seed,
 };
 
 export const PHYSICS_RULES: Rules<PhysicsOptions> = {

@@ -5,10 +5,11 @@ import type { Work } from "../grid/work.ts";
 import { DIAGONAL, GAIN } from "../kernels/flux.ts";
 import type { Course } from "../rivers/levels.ts";
 import { LAYOUT, Q14 } from "../rivers/trough.ts";
+import type { Physics } from "../simulation/options.ts";
 import type { Engine } from "./engine.ts";
 import { type Source, sourceOf } from "./sources.ts";
 
-const { BED, DEPTH, REACH, VERTEX } = LAYOUT;
+const { DEPTH, REACH, VERTEX } = LAYOUT;
 
 /** A steep river gets no more water than it can hold once it has worn its bed down to this slope. */
 const WORN_SLOPE = 0.02;
@@ -17,16 +18,20 @@ const WORN_SLOPE = 0.02;
  * The most that a course carries without leaving its banks, in cubic cells a tick. In steady flow the pipes pass
  * `conductance` for each cell of width and unit of slope, so the surface rises upstream at least in step with discharge.
  */
-function* bankfull({ x, y, vertices }: Course, cellSize: number, conductance: number): Work<number> {
+function* bankfull(
+  { x, y, bed, vertices }: Course,
+  { cellSize, verticalScale }: Physics,
+  conductance: number,
+): Work<number> {
   const inCells = (i: number, value: number): number => vertices[i * VERTEX + value] / Q14 / cellSize;
   const most = conductance * Math.max(1, inCells(x.length >> 1, REACH)) * WORN_SLOPE;
   let fits = 0;
   for (let step = 1024; step > 1e-6; step /= 2) {
     let surface = -Infinity, i = x.length - 1;
-    for (; i > 0 && surface <= inCells(i, BED) + inCells(i, DEPTH); i--) {
+    for (; i > 0 && surface <= bed[i] * verticalScale / cellSize + inCells(i, DEPTH); i--) {
       const width = Math.max(1, inCells(i, REACH)), length = hypot(x[i] - x[i - 1], y[i] - y[i - 1]) / cellSize;
       // However steep the bed, water moves no faster than a cell a tick.
-      surface = Math.max(surface, inCells(i, BED) + (fits + step) / width) +
+      surface = Math.max(surface, bed[i] * verticalScale / cellSize + (fits + step) / width) +
         (fits + step) * length / (width * conductance);
       if (i % 2048 === 0) yield;
     }
@@ -49,7 +54,7 @@ export function* sourcesOf({ sim, origin }: Engine, courses: readonly Course[], 
   const size = ({ width }: Course): number => Math.max(1e-9, width[width.length >> 1] * width[width.length >> 1]);
   let least = Infinity;
   for (const course of courses) {
-    if (!course.stagnant) least = Math.min(least, (yield* bankfull(course, cellSize, conductance)) / size(course));
+    if (!course.stagnant) least = Math.min(least, (yield* bankfull(course, sim.physics, conductance)) / size(course));
   }
   return headsOf(courses).map((head) => {
     const centre = { x: (head.x[0] - origin.x) / cellSize, y: (head.y[0] - origin.y) / cellSize };

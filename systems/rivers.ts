@@ -4,13 +4,14 @@ import { between, callable, checkOptions, count, type Rules, show, wholeBetween 
 import { interpolate, type Point } from "../grid/grid.ts";
 import { grown, NOWHERE, type Rect, union } from "../grid/rect.ts";
 import { complete, type Work } from "../grid/work.ts";
+import { EXTRA } from "../kernels/state.ts";
 import { crosses } from "../rivers/cut.ts";
 import { levelCourses } from "../rivers/levels.ts";
 import { channelOf } from "../rivers/lookup.ts";
 import { asRivers, type River, type Rivers } from "../rivers/river.ts";
 import { checkLength, type Site, type Survey, survey } from "../rivers/survey.ts";
 import { type Trough, troughOf } from "../rivers/trough.ts";
-import { grainsAt } from "../simulation/cells.ts";
+import { grainsAt, valueAt } from "../simulation/cells.ts";
 import { grainOf } from "../simulation/options.ts";
 import { extrasWith, sweepsFor, useExtras } from "../simulation/simulation.ts";
 import { type ChunkRecord, type Engine, engineOf, type RiverRecord } from "./engine.ts";
@@ -60,7 +61,19 @@ function siteOf(engine: Engine, chunks: Iterable<Rect>): Site {
   const cell = (i: number, j: number): number => grainsAt(sim, i, j) * grain;
   const heightAt = (x: number, y: number): number =>
     interpolate(cell, (x - origin.x) / cellSize, (y - origin.y) / cellSize);
-  return { cellSize, verticalScale, heightAt, bounds: cornersOf(engine, [...chunks].reduce(union, NOWHERE)) };
+  const isChannel = (x: number, y: number): boolean =>
+    sim.extras.includes("channel") &&
+    valueAt(sim, EXTRA.channel, {
+        x: Math.round((x - origin.x) / cellSize),
+        y: Math.round((y - origin.y) / cellSize),
+      }) < 0;
+  return {
+    cellSize,
+    verticalScale,
+    heightAt,
+    isChannel,
+    bounds: cornersOf(engine, [...chunks].reduce(union, NOWHERE)),
+  };
 }
 
 /** Surveys a river now if its levels come from the caller, or else checks that there is ground to survey later. */
@@ -70,7 +83,8 @@ function surveyEarly(engine: Engine, rivers: River[], heightAt?: Site["heightAt"
     if (Number.isFinite(height)) return height;
     throw new RangeError(`heightAt must return a finite number, but heightAt(${x}, ${y}) is ${show(height)}`);
   };
-  const loaded = siteOf(engine, engine.list), given: Site = { ...loaded, heightAt: checked, bounds: undefined };
+  const loaded = siteOf(engine, engine.list),
+    given: Site = { ...loaded, heightAt: checked, isChannel: undefined, bounds: undefined };
   const levelled = ({ points }: River): boolean => heightAt !== undefined || points[0].bed !== undefined;
   checkLength(rivers.filter(levelled), given);
   checkLength(rivers, loaded);

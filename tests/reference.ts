@@ -85,7 +85,7 @@ export function reference(grid, { ticks, ...options }) {
     const picked = min(roundEven(min(max(0, min(power, c.fall / 4)), max(wanted, fewest))), 2 ** 28 - load);
     const inflow = sumOfFour(c.flow.map((flow, k) => f(c.behind[k].flow[k] - flow)));
     const left = min(f(f(f(c.depth - f(c.overRim * scale)) + inflow) * s.retain), 2 ** 28);
-    c.load = left > s.trace ? load + picked : 0;
+    c.load = left > s.trace ? load + picked : max(0, load + picked - 256);
     c.bed += load - c.load;
     c.water = c.bed < sea ? f(sea - c.bed) : left > s.trace ? left : 0;
   }

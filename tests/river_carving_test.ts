@@ -92,6 +92,21 @@ describe("carveRiver", () => {
     assertAlmostEquals(Math.min(...joined.heights), -2, 1e-3);
   });
 
+  it("spares the mountains beside a valley, cuts nothing the second time, and joins the water's surfaces", () => {
+    const grid = rough(120, 120), slope = (i) => 0.9 * Math.abs(i % 120 - 60) - 0.02 * Math.floor(i / 120);
+    grid.heights = grid.heights.map((height, i) => 0.1 * height + slope(i));
+    const network = extractRivers(grid), once = carveRiver(grid, network), twice = carveRiver(once, network);
+    assertLess(highest(grid.heights.map((height, i) => height - once.heights[i])), 2);
+    assertLess(highest(once.heights.map((height, i) => height - twice.heights[i])), 0.01);
+    network.reaches.forEach(({ downstream }, i) => {
+      if (downstream >= 0) assertLessOrEqual(once.courses[downstream].surface[0], once.courses[i].surface.at(-1));
+    });
+    const { erosion } = game(grid, DRY);
+    addRiver(erosion, network, { flow: 0.5 });
+    runTicks(erosion, 5);
+    assertGreater(total(readTerrain(erosion).water), 0);
+  });
+
   it("leaves a valley through a hill", () => {
     const hill = gridOf(120, 120, (x, y) => Math.max(0, 20 - 0.4 * Math.hypot(x - 60, y - 60)));
     const carved = carveRiver(hill, river([[0, 60], [119, 60]], { valleyAngle: 30 }));

@@ -110,6 +110,7 @@ describe("createRiver", () => {
         [{ points, width: -1 }, "width must be"],
         [{ points: [points[0], { ...points[1], width: -2 }] }, "points[1].width"],
         [{ points: [points[0], { ...points[1], bed: 2 }] }, "points[1] has a bed"],
+        [{ points: points.map((point, bed) => ({ ...point, bed })) }, "bed rises"],
         [{ points, type: "canal" }, '"canal"'],
       ];
     for (const [options, message] of cases) assertThrows(() => createRiver(options), RangeError, message);
