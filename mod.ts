@@ -6,7 +6,9 @@
 export type { Components } from "./components/components.ts";
 export { type Grid, gridBytes, type Point } from "./grid/grid.ts";
 export { hillshade } from "./grid/hillshade.ts";
-export { hypsometricPermille } from "./referee/hypsometry.ts";
+export { type Band, type Bands, DEFAULT_BANDS, type MeasureName } from "./referee/bands.ts";
+export { hypsometricPermille, type Hypsometry } from "./referee/hypsometry.ts";
+export { type Measure, type MeasureOptions, measureTerrain, type TerrainReport } from "./referee/measure.ts";
 export { type CarvedGrid, type CarveOptions, carveRiver } from "./rivers/carve.ts";
 export { type DeltaOptions, generateDelta } from "./rivers/delta.ts";
 export { type DrainageGraph, type ExtractOptions, extractRivers, type Reach } from "./rivers/drainage.ts";
@@ -22,8 +24,10 @@ export {
   type Rivers,
   type RiverType,
 } from "./rivers/river.ts";
+export { type Bake, type BakedGrid, bakeGrid, type BakeOptions, startBake } from "./simulation/bake.ts";
 export { erodeGrid, type ErodeOptions, type ErodeResult, stateBytes } from "./simulation/erode_grid.ts";
-export type { Terrain } from "./simulation/ground.ts";
+export type { Masks, Terrain } from "./simulation/layers.ts";
+export type { PresetName } from "./simulation/presets.ts";
 export type { Ledger } from "./simulation/ledger.ts";
 export type { PhysicsOptions, TerrainOptions } from "./simulation/options.ts";
 export type { ErodedGrid } from "./simulation/read.ts";
@@ -32,7 +36,9 @@ export { addChunk, addTerrain, type ChunkInput } from "./systems/add_terrain.ts"
 export { removeChunk } from "./systems/chunks.ts";
 export { runTicks, setOptions } from "./systems/control.ts";
 export { createErosion, type Erosion, type System, type Systems } from "./systems/erosion.ts";
+export { assertHash, assertLedger, assertNoSeams, assertTerrain, type SeamOptions } from "./systems/gates.ts";
 export { massLedger, readTerrain, stateHash } from "./systems/inspect.ts";
+export { type Measurement, requestMeasure } from "./systems/measure.ts";
 export type { ErosionOptions, LiveOptions } from "./systems/options.ts";
 export type { Timing } from "./systems/queue.ts";
 export type { RefereeReport } from "./systems/referee.ts";

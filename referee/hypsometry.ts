@@ -1,4 +1,6 @@
 import { show } from "../grid/checks.ts";
+import type { Grid } from "../grid/grid.ts";
+import { inSlices, type Work } from "../grid/work.ts";
 
 /** Strahler's integral in thousandths, rounded down, from the sum of `count` heights above the lowest. */
 export function permille(sum: number, count: number, relief: number): number {
@@ -24,4 +26,35 @@ export function hypsometricPermille(heights: ArrayLike<number>): number {
   }
   for (let i = 0; i < heights.length; i++) sum += heights[i] - lowest;
   return permille(sum, heights.length, highest - lowest);
+}
+
+export interface Hypsometry {
+  /** Strahler's stage: young above 600 permille, monadnock below 350. */
+  readonly stage: "young" | "mature" | "monadnock";
+  /** 21 shares of the area: that at or above 0, 5, ... 100% of the relief. */
+  readonly curve: readonly number[];
+}
+
+const STEPS = 20;
+
+/** Of the ground above the sea, which must reach from `base` to `relief` higher. */
+export function* measureHypsometry(
+  { heights, absent }: Grid,
+  { base, relief, seaLevel }: { base: number; relief: number; seaLevel: number },
+): Work<Hypsometry & { integral: number }> {
+  const above = new Array<number>(STEPS + 1).fill(0);
+  let total = 0;
+  yield* inSlices(heights.length, (from, to) => {
+    let sum = total;
+    for (let i = from; i < to; i++) {
+      if (absent?.[i] || heights[i] <= seaLevel) continue;
+      sum += heights[i] - base;
+      above[Math.floor((heights[i] - base) / relief * STEPS)]++;
+    }
+    total = sum;
+  });
+  for (let step = STEPS; step > 0; step--) above[step - 1] += above[step];
+  const [cells] = above, integral = permille(total, cells, relief);
+  const stage = integral > 600 ? "young" : integral < 350 ? "monadnock" : "mature";
+  return { integral, stage, curve: above.map((count) => count / cells) };
 }

@@ -12,6 +12,7 @@ import { clearChanged } from "./changed.ts";
 import { type Engine, engines } from "./engine.ts";
 import { isWorld } from "./entities.ts";
 import { Frame, HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
+import type { Measurement } from "./measure.ts";
 import { DEFAULT_PACE, EROSION_RULES, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
 import { createPublisher } from "./publish.ts";
 import { nextBoundary } from "./queue.ts";
@@ -32,7 +33,7 @@ export interface Systems<W> {
   readonly talus: System<W>;
   /** Carves rivers. */
   readonly river: System<W>;
-  /** Writes the reports in `erosion.reports`. */
+  /** Writes the reports in `erosion.reports`, and serves `requestMeasure`. */
   readonly referee: System<W>;
   /** Updates the chunks' arrays and sets `Changed`. */
   readonly publish: System<W>;
@@ -53,6 +54,8 @@ export interface Erosion<W extends object = object> {
   readonly options: Readonly<Physics & Required<PaceOptions> & { chunkSize: number; origin: Point }>;
   /** The referee's last 32 reports, oldest first. */
   readonly reports: readonly RefereeReport[];
+  /** The last answer to `requestMeasure`, if there has been one. */
+  readonly measurement: Measurement | undefined;
   /** Milliseconds that the systems have worked in this frame. */
   readonly spentMs: number;
 }
@@ -94,7 +97,7 @@ function createEngine(world: object, given: ErosionOptions): Engine {
     frame: new Frame(now.bind(performance), pace),
     queue: { changes: [], head: 0 },
     publisher: createPublisher(allocate(sim.arena, 4 * VIEWS.length * chunkSize * chunkSize)),
-    referee: { history: [], work: undefined },
+    referee: { history: [], work: undefined, requests: [], waited: 0, measurement: undefined },
   };
 }
 
@@ -171,6 +174,9 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
       return Object.freeze({ ...physics, ...engine.pace, chunkSize: engine.chunkSize, origin: { ...engine.origin } });
     },
     reports: engine.referee.history,
+    get measurement() {
+      return engine.referee.measurement;
+    },
     get spentMs() {
       return engine.frame.spent;
     },

@@ -1,8 +1,9 @@
-/** The referee system's work: a report every few ticks. It only reads the state. */
+/** The referee system's work: a report every few ticks, and the measures that were asked for. It only reads the state. */
 import { permille } from "../referee/hypsometry.ts";
 import { countLedger, type Ledger, type Tally, tally } from "../simulation/ledger.ts";
 import type { Work } from "../grid/work.ts";
 import type { Engine } from "./engine.ts";
+import type { Measurement, MeasureRequest } from "./measure.ts";
 
 export interface RefereeReport {
   readonly tick: number;
@@ -16,7 +17,13 @@ export interface RefereeReport {
 export interface Referee {
   /** Oldest first. */
   readonly history: RefereeReport[];
+  /** A report or a snapshot under way, for which the world stands still. */
   work?: Work;
+  /** Served one at a time, oldest first. */
+  readonly requests: MeasureRequest[];
+  /** Slices of other work since the last one of measuring. */
+  waited: number;
+  measurement?: Measurement;
 }
 
 const HISTORY = 32;
@@ -61,4 +68,21 @@ export function reportIsDue({ sim, pace, referee: { history } }: Engine): boolea
 export function continueReport(engine: Engine): void {
   const { referee } = engine;
   if ((referee.work ??= report(engine)).next().done) referee.work = undefined;
+}
+
+export const snapshotIsDue = ({ referee: { requests } }: Engine): boolean =>
+  requests.length > 0 && !requests[0].measuring;
+
+export const isMeasuring = ({ referee: { requests } }: Engine): boolean =>
+  requests.length > 0 && requests[0].measuring !== undefined;
+
+/** The rest of the snapshot is done as a report is. */
+export function startSnapshot(engine: Engine): void {
+  engine.referee.work = engine.referee.requests[0].snapshot();
+  continueReport(engine);
+}
+
+export function continueMeasuring({ referee }: Engine): void {
+  referee.waited = 0;
+  if (referee.requests[0].measuring!.next().done) referee.requests.shift();
 }

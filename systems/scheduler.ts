@@ -4,7 +4,7 @@
  *     changes that are due -> referee -> publish -> prelude -> hydraulic sweep -> talus sweep -> ...
  *
  * A system lets its own kind of work start, and carries on with that of the systems before it in the frame, so several
- * ticks can fit into one frame.
+ * ticks can fit into one frame. Measuring a snapshot needs nothing of the world, so it takes turns with all of these.
  */
 import { continueTick, isAtRest } from "../simulation/tick.ts";
 import type { Engine } from "./engine.ts";
@@ -12,7 +12,14 @@ import { HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
 import { continuePrelude, isCarving } from "./prelude.ts";
 import { continuePublishing, isPublishing, isStale, publishIsDue } from "./publish.ts";
 import { continueChange, dueChange } from "./queue.ts";
-import { continueReport, reportIsDue } from "./referee.ts";
+import {
+  continueMeasuring,
+  continueReport,
+  isMeasuring,
+  reportIsDue,
+  snapshotIsDue,
+  startSnapshot,
+} from "./referee.ts";
 
 interface Job {
   readonly system: (engine: Engine) => number;
@@ -25,6 +32,8 @@ const SWEEP: Job = {
 };
 const CHANGE: Job = { system: (engine) => dueChange(engine)!.system, slice: continueChange };
 const REPORT: Job = { system: () => REFEREE, slice: continueReport };
+const SNAPSHOT: Job = { system: () => REFEREE, slice: startSnapshot };
+const MEASURE: Job = { system: () => REFEREE, slice: continueMeasuring };
 const SHOW: Job = { system: () => PUBLISH, slice: continuePublishing };
 const PRELUDE: Job = { system: (engine) => isCarving(engine) ? RIVER : HYDRAULIC, slice: continuePrelude };
 const TICK: Job = {
@@ -42,7 +51,10 @@ const TICK: Job = {
   },
 };
 
-function nextJob(engine: Engine): Job | undefined {
+/** In a busy world, measuring gets one slice in this many. */
+const MEASURE_EVERY = 3;
+
+function nextWorldJob(engine: Engine): Job | undefined {
   const { sim, frame } = engine;
   if (sim.sweep) return SWEEP;
   if (engine.prelude.open) return PRELUDE;
@@ -52,13 +64,20 @@ function nextJob(engine: Engine): Job | undefined {
   if (present & PUBLISH && isPublishing(engine)) return SHOW;
   if (dueChange(engine)) return CHANGE;
   if (present & REFEREE && reportIsDue(engine)) return REPORT;
+  if (present & REFEREE && snapshotIsDue(engine)) return SNAPSHOT;
   const ticking = frame.owesTick() && sim.tick < engine.stopAtTick;
   if (present & PUBLISH && isStale(engine) && (!ticking || publishIsDue(engine))) return SHOW;
   return ticking ? TICK : undefined;
 }
 
+function nextJob(engine: Engine): Job | undefined {
+  const job = nextWorldJob(engine), { frame, referee } = engine;
+  if (!isMeasuring(engine) || !((frame.running | frame.expected) & REFEREE)) return job;
+  return job && referee.waited < MEASURE_EVERY - 1 ? job : MEASURE;
+}
+
 /** The bit of the system that the world is waiting for, or 0. */
-export const awaitedSystem = (engine: Engine): number => nextJob(engine)?.system(engine) ?? 0;
+export const awaitedSystem = (engine: Engine): number => nextWorldJob(engine)?.system(engine) ?? 0;
 
 /** Works until the budget is spent, nothing is left, or the next slice belongs to a system that has not yet run. */
 export function work(engine: Engine, system: number): void {
@@ -70,6 +89,7 @@ export function work(engine: Engine, system: number): void {
     const job = nextJob(engine);
     if (!job || !(job.system(engine) & frame.running)) return;
     if (!metered) frame.resume();
+    if (isMeasuring(engine)) engine.referee.waited++;
     job.slice(engine);
     frame.charge(true);
   }

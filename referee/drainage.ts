@@ -1,0 +1,61 @@
+/** Measures of where water goes: pits, and how slope and length change with the area drained. */
+import { type FlowMap, stepLength } from "../grid/flow.ts";
+import { inSlices, type Work } from "../grid/work.ts";
+import { FEW_CELLS, fitSlope, type Land, type Reading, TOO_SMALL } from "./land.ts";
+
+/** A hollow shallower than this share of the relief is rounding. */
+const PIT_DEPTH = 1e-5;
+/** A doubling of area with fewer channel cells is one short reach, and is left out of the fits. */
+const BIN_CELLS = 64;
+
+export function* measureDrainage(
+  { columns, heights, relief }: Land,
+  { order, receiver, area }: FlowMap,
+  threshold: number,
+): Work<Record<"pits" | "concavity" | "channelSlope" | "hackExponent", Reading>> {
+  const filled = new Float32Array(heights.length), longest = new Float32Array(heights.length);
+  const bins = Array.from({ length: 32 }, () => ({ cells: 0, area: 0, slope: 0, length: 0 }));
+  const hills = { cells: 0, slope: 0 };
+  let land = 0, pits = 0;
+  yield* inSlices(order.length, (from, to) => {
+    for (let i = order.length - 1 - from; i >= order.length - to; i--) {
+      const cell = order[i], next = receiver[cell];
+      if (next >= 0) longest[next] = Math.max(longest[next], longest[cell] + stepLength(cell, next, columns));
+    }
+  }, 4096);
+  yield* inSlices(order.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const cell = order[i], next = receiver[cell];
+      filled[cell] = next < 0 ? heights[cell] : Math.max(heights[cell], filled[next]);
+      if (next < 0) continue;
+      land++;
+      if (filled[cell] - heights[cell] > PIT_DEPTH * relief) pits++;
+      // Slopes are those of the water, so a lake is level.
+      const step = stepLength(cell, next, columns), slope = (filled[cell] - filled[next]) / step / relief;
+      if (area[cell] < threshold) {
+        hills.cells++;
+        hills.slope += slope;
+        continue;
+      }
+      const bin = bins[31 - Math.clz32(area[cell] / threshold)];
+      bin.cells++;
+      bin.area += area[cell];
+      bin.slope += slope;
+      bin.length += longest[cell] + step;
+    }
+  }, 4096);
+  const exponent = (of: "slope" | "length", sign: number): Reading => {
+    const points = bins.filter((bin) => bin.cells >= BIN_CELLS && bin[of] > 0)
+      .map((bin) => [Math.log(bin.area / bin.cells), sign * Math.log(bin[of] / bin.cells)] as const);
+    return points.length < 3 ? "there are too few channels to span three doublings of area" : fitSlope(points);
+  };
+  const channels = land - hills.cells, channelSlope = bins.reduce((sum, { slope }) => sum + slope, 0) / channels;
+  return {
+    pits: land < FEW_CELLS ? TOO_SMALL : 100 * pits / land,
+    concavity: exponent("slope", -1),
+    channelSlope: channels < FEW_CELLS || hills.slope === 0
+      ? "there are too few channels, or no hillsides"
+      : channelSlope / (hills.slope / hills.cells),
+    hackExponent: exponent("length", 1),
+  };
+}

@@ -1,0 +1,55 @@
+/** Measures of each cell against its neighbours: slopes and spikes. */
+import { hypot } from "../grid/math.ts";
+import { inSlices, type Work } from "../grid/work.ts";
+import { FEW_CELLS, type Land, type Reading, TOO_SMALL } from "./land.ts";
+
+const BINS_A_DEGREE = 10;
+
+/** The slope, in degrees, that `rank` cells are gentler than. */
+function slopeAt(counts: Uint32Array, rank: number): number {
+  let bin = 0;
+  for (let seen = counts[0]; seen < rank; seen += counts[bin]) bin++;
+  return bin / BINS_A_DEGREE;
+}
+
+/** A spike is above or below all four neighbours by more than the land's mean rise over a cell. */
+function* countSpikes({ columns, heights, inland }: Land, rise: number): Work<number> {
+  let spikes = 0;
+  yield* inSlices(heights.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      if (!inland[i]) continue;
+      const a = heights[i - 1], b = heights[i + 1], c = heights[i - columns], d = heights[i + columns];
+      if (heights[i] - Math.max(a, b, c, d) > rise || Math.min(a, b, c, d) - heights[i] > rise) spikes++;
+    }
+  });
+  return spikes;
+}
+
+export function* measureSurface(
+  land: Land,
+  verticalScale: number,
+): Work<Record<"medianSlope" | "steepSlope" | "spikes", Reading> & { slopes?: number[] }> {
+  const { columns, cellSize, heights, inland } = land, counts = new Uint32Array(90 * BINS_A_DEGREE + 1);
+  let cells = 0, rises = 0;
+  yield* inSlices(heights.length, (from, to) => {
+    let sum = 0;
+    for (let i = from; i < to; i++) {
+      if (!inland[i]) continue;
+      // Central differences do not see a checkerboard, so it cannot raise its own bar.
+      const rise = hypot(heights[i + 1] - heights[i - 1], heights[i + columns] - heights[i - columns]) / 2;
+      counts[Math.round(Math.atan(rise * verticalScale / cellSize) * 180 / Math.PI * BINS_A_DEGREE)]++;
+      sum += rise;
+      cells++;
+    }
+    rises += sum;
+  }, 4096);
+  if (cells < FEW_CELLS) return { medianSlope: TOO_SMALL, steepSlope: TOO_SMALL, spikes: TOO_SMALL };
+  const slopes = new Array<number>(18).fill(0);
+  counts.forEach((count, bin) => slopes[Math.min(17, Math.floor(bin / 5 / BINS_A_DEGREE))] += count / cells);
+  return {
+    medianSlope: slopeAt(counts, 0.5 * cells),
+    steepSlope: slopeAt(counts, 0.95 * cells),
+    spikes: 100 * (yield* countSpikes(land, rises / cells)) / cells,
+    slopes,
+  };
+}
