@@ -1,10 +1,11 @@
 /** `deno task bench` runs every scene; name some to run only those. */
+import { bake } from "./bake.ts";
 import { baseline } from "./baseline.ts";
 import { frames, functions, systems } from "./erosion.ts";
 import { rivers } from "./rivers.ts";
 import { report } from "./measure.ts";
 
-const SCENES: Record<string, (unit: number) => unknown> = { functions, systems, frames, rivers };
+const SCENES: Record<string, (unit: number) => unknown> = { functions, systems, frames, rivers, bake };
 
 const unknown = Deno.args.find((name) => !Object.hasOwn(SCENES, name));
 if (unknown) throw new RangeError(`there is no scene "${unknown}"; the scenes are ${Object.keys(SCENES).join(", ")}`);

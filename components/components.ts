@@ -1,6 +1,7 @@
 import { type Changed, createChanged } from "./changed.ts";
 import { type Chunk, createChunk } from "./chunk.ts";
 import { createHeightfield, type Heightfield } from "./heightfield.ts";
+import { createMaps, type Maps } from "./maps.ts";
 import { createMeiState, type MeiState } from "./mei_state.ts";
 import { createRiverComponent, type River } from "./river.ts";
 import { createWatercourse, type Watercourse } from "./watercourse.ts";
@@ -10,6 +11,7 @@ export interface Components {
   readonly Chunk: Chunk;
   readonly Heightfield: Heightfield;
   readonly MeiState: MeiState;
+  readonly Maps: Maps;
   readonly Changed: Changed;
   readonly River: River;
   readonly Watercourse: Watercourse;
@@ -19,6 +21,7 @@ export const createComponents = (): Components => ({
   Chunk: createChunk(),
   Heightfield: createHeightfield(),
   MeiState: createMeiState(),
+  Maps: createMaps(),
   Changed: createChanged(),
   River: createRiverComponent(),
   Watercourse: createWatercourse(),

@@ -1,10 +1,10 @@
 /** `deno task rivers` draws docs/images/rivers.png: a mountain network, a meandering river with oxbows, and a delta. */
 import {
+  bakeGrid,
   carveDepthAt,
   carveRiver,
   createRiver,
   cutOffOxbows,
-  erodeGrid,
   extractRivers,
   generateDelta,
   generateRiver,
@@ -40,7 +40,7 @@ const plain = field((x, y) => {
     0.003 * Math.max(0, APEX.x - x);
 });
 
-// Mountains in the west, sinking to hills on both sides of the floodplain, all left out in the rain.
+// Mountains in the west, sinking to hills on both sides of the floodplain, all baked.
 const raw: Grid = {
   columns: COLUMNS,
   rows: ROWS,
@@ -51,12 +51,14 @@ const raw: Grid = {
       size * (0.27 * away + 330 * ramp(away + 3 * west, 0, 900) * (0.55 + 0.6 * noise(x / 1900, y / 1900)));
   }),
 };
-const eroded = erodeGrid(raw, { ticks: 2500, seaLevel: 0, capacity: 8, talusAngle: 35 }).heights;
+const eroded = bakeGrid(raw, { seaLevel: 0 }).heights;
 // A great river would have swept its floodplain clear.
 const land = {
   ...raw,
   heights: field((x, y, i) =>
-    eroded[i] + (plain[i] - eroded[i]) * ramp(outside(x, y), 250, -250) * ramp(x, FRONT - 700, FRONT + 300)
+    eroded[i] +
+    (plain[i] - eroded[i]) *
+      Math.max(ramp(outside(x, y), 350, -350) * ramp(x, FRONT - 900, FRONT + 300), ramp(x, APEX.x - 600, COAST))
   ),
 };
 

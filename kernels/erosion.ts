@@ -10,6 +10,7 @@ import { GRAINS_PER_CELL, VOID } from "../grid/fixed_point.ts";
 import { type Float, type Int, least, ROUND_LIMIT } from "./expression.ts";
 import { dischargeOf, FILM, type Flow, GAIN } from "./flux.ts";
 import { around, AXIS_PIPES, DIAGONAL_PIPES } from "./pipes.ts";
+import { mobility, softness } from "./rock.ts";
 import { bed, EXTRA, type Features, rim, settings, weakness } from "./state.ts";
 
 /** A tick moves the bed by at most this share of the way to a limit, as the neighbours are moving too. */
@@ -34,6 +35,14 @@ function keptOpen(discharge: Float): Float {
   return discharge.gt(FILM).select(room, -VOID);
 }
 
+/** The most that the flow can break from the bed. */
+function loosened(discharge: Float, slope: Float, features: Features): Float {
+  const power = discharge.sqrt().mul(slope.mul(weakness.mul(settings.cuttingSpread).add(settings.cutting)));
+  const rock = power.mul(softness(features) ?? 1).sub(settings.threshold);
+  if (!features.loose) return rock;
+  return rock.max(power.mul(settings.looseness).sub(settings.threshold).min(EXTRA.deposits.toFloat()));
+}
+
 /** Grains that go from the bed into the water: negative where they settle. */
 export function pickedUp({ depth, load }: { depth: Float; load: Int }, flow: Flow, features: Features): Int {
   const fall = descent(features).beforehand();
@@ -43,12 +52,9 @@ export function pickedUp({ depth, load }: { depth: Float; load: Int }, flow: Flo
   const capacity = discharge.mul(slope.mul(settings.capacity));
   const wanted = capacity.sub(load.min(ROUND_LIMIT).toFloat()).mul(settings.settling);
 
-  const erodibility = weakness.mul(settings.cuttingSpread).add(settings.cutting);
-  const power = discharge.sqrt().mul(slope.mul(erodibility)).sub(settings.threshold);
-  const most = power.min(fall.mul(CAUTION)).max(0);
+  const most = loosened(discharge, slope, features).min(fall.mul(CAUTION)).max(0);
   const fewest = fall.min(FAN_SLOPE).sub(depth.add(FAN_SLOPE + TRICKLE)).mul(CAUTION);
 
-  return most.min(wanted.max(features.channel ? fewest.max(keptOpen(discharge)) : fewest)).round().min(
-    load.lift(LOAD_LIMIT).sub(load),
-  );
+  const exchange = most.min(wanted.max(features.channel ? fewest.max(keptOpen(discharge)) : fewest));
+  return (features.protection ? exchange.mul(mobility()) : exchange).round().min(load.lift(LOAD_LIMIT).sub(load));
 }

@@ -10,7 +10,7 @@ import { bed, type Features, flux, rim, settings, water } from "./state.ts";
 
 export const GAIN = 0.2;
 /** How much a diagonal pipe carries beside a straight one. At this weight gullies favour no direction. */
-export const DIAGONAL = 0.3;
+export const DIAGONAL = 0.28;
 /** Water shallower than this many grains drags on the ground, and slows in proportion. */
 export const FILM = 64;
 /** Share of the water above an open border's rim that leaves in a tick. */

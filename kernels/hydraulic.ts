@@ -9,6 +9,7 @@ import { evaporated } from "./evaporation.ts";
 import type { Kernel } from "./expression.ts";
 import { carried, flowOf } from "./flux.ts";
 import { rainedOn } from "./rain.ts";
+import { groundWrites } from "./rock.ts";
 import { bed, type Features, flux, sediment, water } from "./state.ts";
 import { transported } from "./transport.ts";
 
@@ -17,14 +18,14 @@ export function hydraulicKernel(features: Features): Kernel {
   const flow = flowOf(depth, features);
   const moved = transported(sediment, flow);
   const picked = pickedUp({ depth, load: moved.load }, flow, features);
-  const left = evaporated(depthAfter(depth, flow), moved.load.add(picked));
+  const left = evaporated(depthAfter(depth, flow), moved.load.add(picked), features);
   const ground = bed.add(moved.load).sub(left.load);
   return {
     writes: [
       ...carried(depth, flow).pipes.map((through, i) => [flux[i], through] as const),
       [water, features.sea ? underSea(left.depth, ground) : left.depth],
       [sediment, left.load],
-      [bed, ground],
+      ...groundWrites(ground, features),
     ],
     exported: moved.exported,
     watched: features.watched,

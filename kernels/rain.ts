@@ -1,7 +1,8 @@
 /** Stage 1, rain: d1 = d + r. */
 import type { Float } from "./expression.ts";
-import { type Features, isGround, settings, water } from "./state.ts";
+import { EXTRA, type Features, isGround, settings, water } from "./state.ts";
 
-export function rainedOn({ border }: Features): Float {
-  return water.add(border ? settings.rain.where(isGround) : settings.rain);
+export function rainedOn({ border, rain: uneven }: Features): Float {
+  const rain = uneven ? settings.rain.mul(EXTRA.rain.add(1)) : settings.rain;
+  return water.add(border ? rain.where(isGround) : rain);
 }

@@ -28,6 +28,14 @@ export const BASIC_FIELDS: readonly Numeric[] = [bed, water, sediment, ...flux, 
 export const EXTRA = {
   /** In a river's channel, the level that it was carved to, less `VOID`. */
   channel: intField(),
+  /** The cell's multiple of the world's rain, less 1. */
+  rain: floatField(),
+  /** These two run from 0 to 1. */
+  hardness: floatField(),
+  protection: floatField(),
+  /** The loose ground at the top of the bed, and the bedrock worn away so far. They are used together. */
+  deposits: intField(),
+  wear: intField(),
 };
 export type Extra = keyof typeof EXTRA;
 
@@ -51,6 +59,10 @@ type FloatSetting =
   | "settling"
   | "talus"
   | "talusSpread"
+  | "strataRate"
+  | "strataContrast"
+  | "looseness"
+  | "flowUnit"
   | "heightUnit"
   | "speedUnit";
 type IntSetting = "seaLevel" | "talusShare" | "creep" | "overhang";
@@ -68,6 +80,10 @@ export const settings: Readonly<Record<FloatSetting, Float> & Record<IntSetting,
   settling: floatUniform(),
   talus: floatUniform(),
   talusSpread: floatUniform(),
+  strataRate: floatUniform(),
+  strataContrast: floatUniform(),
+  looseness: floatUniform(),
+  flowUnit: floatUniform(),
   heightUnit: floatUniform(),
   speedUnit: floatUniform(),
   seaLevel: intUniform(),
@@ -83,6 +99,9 @@ export interface Features extends Readonly<Partial<Record<Extra, boolean>>> {
   /** Some cell within reach has no ground. */
   readonly border: boolean;
   readonly sea: boolean;
+  readonly strata?: boolean;
+  /** Deposits wear faster than bedrock. */
+  readonly loose?: boolean;
   /** Find out whether anything moved, so that ground at rest can sleep. */
   readonly watched: boolean;
 }

@@ -6,6 +6,7 @@
 import { underSea } from "./depth.ts";
 import { type Int, type Kernel, sum } from "./expression.ts";
 import { AXIS_PIPES, back, gain, type Pipe, PIPES } from "./pipes.ts";
+import { groundWrites, mobility, softness } from "./rock.ts";
 import { bed, type Features, isGround, settings, water, weakness } from "./state.ts";
 
 /** A share of this many is the whole. */
@@ -13,6 +14,9 @@ export const WHOLE = 2 ** 14;
 
 /** Among eight neighbours, a taller cliff slides no faster than one of this many grains, so products fit 32 bits. */
 export const TALLEST_DROP = 2 ** 20 - 1;
+
+/** The hardest rock stands this many times as steep. */
+const CLIFF = 4;
 
 /** How many grains go down a pipe whose ends differ by `drop`. */
 type Law = (drop: Int, pipe: Pipe) => Int;
@@ -60,18 +64,24 @@ export function limitedTalusKernel(): Kernel {
 
 /**
  * Eight neighbours, as the systems run it. The slope that stands is `talus`, less `talusSpread` for the weakest rock.
- * Wet ground also creeps on any slope: `creep` 4096ths of the drop count as excess.
+ * Ground that is wet or under rain also creeps on any slope: `creep` 4096ths of the drop count as excess.
  */
-export function talusKernel({ border, sea, watched }: Features): Kernel {
-  const halfTalus = settings.talus.sub(weakness.mul(settings.talusSpread)).mul(0.5);
-  const share = border ? settings.talusShare.where(isGround) : settings.talusShare;
-  const creep = settings.creep.where(water.gt(0));
+export function talusKernel(features: Features): Kernel {
+  const { border, sea, protection, watched } = features, soft = softness(features);
+  const usual = settings.talus.sub(weakness.mul(settings.talusSpread)).mul(0.5);
+  const halfTalus = soft ? usual.mul(soft.lift(1).sub(soft).mul(CLIFF - 1).add(1)) : usual;
+  const free = protection ? settings.talusShare.toFloat().mul(mobility()).round() : settings.talusShare;
+  const share = border ? free.where(isGround) : free;
+  const creep = settings.creep.where(water.add(settings.rain).gt(0));
   const law: Law = (cliff, pipe) => {
     const drop = cliff.min(TALLEST_DROP), stands = halfTalus.mul(pipe.length).round();
     const steep = drop.sub(stands.add(stands.at(pipe)));
     const crept = drop.mul(creep.min(creep.at(pipe))).shr(12);
-    return steep.max(crept).mul(border ? share.min(share.at(pipe)) : share).shr(14);
+    return steep.max(crept).mul(border || protection ? share.min(share.at(pipe)) : share).shr(14);
   };
   const ground = slide(PIPES, law);
-  return { writes: [...sea ? [[water, underSea(water, ground)] as const] : [], [bed, ground]], watched };
+  return {
+    writes: [...sea ? [[water, underSea(water, ground)] as const] : [], ...groundWrites(ground, features)],
+    watched,
+  };
 }

@@ -1,20 +1,28 @@
 /** The state as a game sees it, in the game's own units. */
-import type { Kernel } from "./expression.ts";
-import { bed, isGround, sediment, settings, water } from "./state.ts";
+import { type Float, type Kernel, sum } from "./expression.ts";
+import { back, PIPES } from "./pipes.ts";
+import { bed, EXTRA, flux, isGround, sediment, settings, water } from "./state.ts";
 import { velocity } from "./velocity.ts";
 
 /** The outputs of `viewKernel`, in order. Cells with no ground are zero in all of them. */
-export const VIEWS = ["heights", "water", "sediment", "velocityX", "velocityY"] as const;
+export const VIEWS = ["heights", "water", "sediment", "velocityX", "velocityY", "flow", "wear", "deposits"] as const;
 export type View = typeof VIEWS[number];
 
-export function viewKernel(): Kernel {
-  const { x, y } = velocity();
-  const heights = [bed.where(isGround).toFloat(), water, sediment.toFloat()];
-  return {
-    writes: [],
-    outputs: [
-      ...heights.map((grains) => grains.mul(settings.heightUnit)),
-      ...[x, y].map((v) => v.mul(settings.speedUnit)),
-    ],
+/** The last three are the maps for texturing. */
+export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.indexOf("flow");
+
+export function viewKernel(maps: boolean): Kernel {
+  const { x, y } = velocity(), height = (grains: Float): Float => grains.mul(settings.heightUnit);
+  const outflow = sum(PIPES.map((pipe, i) => flux[i].max(0).sub(flux[i].at(back(pipe)).min(0))));
+  const views: Record<View, Float> = {
+    heights: height(bed.where(isGround).toFloat()),
+    water: height(water),
+    sediment: height(sediment.toFloat()),
+    velocityX: x.mul(settings.speedUnit),
+    velocityY: y.mul(settings.speedUnit),
+    flow: outflow.mul(settings.flowUnit),
+    wear: height(EXTRA.wear.toFloat()),
+    deposits: height(EXTRA.deposits.toFloat()),
   };
+  return { writes: [], outputs: VIEWS.slice(0, viewCount(maps)).map((view) => views[view]) };
 }

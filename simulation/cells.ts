@@ -45,6 +45,8 @@ export function setGround(sim: Simulation, at: number, grains: number, moveRim: 
   if (sim.extras.includes("channel") && ints[channel] !== 0) {
     ints[channel] = clamp(ints[channel] + height - before, -VOID - HEIGHT_LIMIT, -1);
   }
+  const loose = at + toField(sim, EXTRA.deposits);
+  if (height < before && sim.extras.includes("deposits")) ints[loose] = Math.max(0, ints[loose] + height - before);
   if (moveRim && ints[rims] !== VOID) {
     ints[rims] = clamp(ints[rims] + Math.max(height, sea) - Math.max(before, sea), -HEIGHT_LIMIT, VOID - 1);
   }

@@ -5,7 +5,8 @@ import { checkShape, type Point, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
 import { PAGE_BYTES } from "../kernels/emit/program.ts";
 import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
-import { groundOf, loadGround, type Terrain } from "./ground.ts";
+import { loadGround } from "./ground.ts";
+import { groundOf, type Terrain } from "./layers.ts";
 import { countLedger, type Ledger } from "./ledger.ts";
 import {
   grainOf,
@@ -15,7 +16,7 @@ import {
   TERRAIN_RULES,
   type TerrainOptions,
 } from "./options.ts";
-import { type ErodedGrid, readViews } from "./read.ts";
+import { type ErodedGrid, readArrays } from "./read.ts";
 import { createSimulation, overheadBytes } from "./simulation.ts";
 import { isAtRest, runTick } from "./tick.ts";
 import { complete } from "../grid/work.ts";
@@ -51,10 +52,12 @@ export function layoutFor(columns: number, rows: number): Layout {
 }
 
 /** The size of the `WebAssembly.Memory` that `erodeGrid` needs: a whole number of 65,536-byte pages. */
-export function stateBytes(columns: number, rows: number): number {
+export const stateBytes = (columns: number, rows: number): number => bytesFor(columns, rows, layoutFor(columns, rows));
+
+/** Throws if the shape is not valid or is too large. */
+export function bytesFor(columns: number, rows: number, layout: Layout): number {
   size("columns", columns);
   size("rows", rows);
-  const layout = layoutFor(columns, rows);
   const tiles = Math.ceil(columns / layout.columns) * Math.ceil(rows / layout.rows);
   const bytes = Math.ceil((overheadBytes(layout) + tiles * layout.tileBytes) / PAGE_BYTES) * PAGE_BYTES;
   checkAddressable(bytes, `a grid of ${columns} columns by ${rows} rows`);
@@ -119,7 +122,7 @@ export function erodeGrid(grid: Terrain, options: ErodeOptions = {}): ErodeResul
   sim.anchor = anchorOf(grid.origin, cellSize);
   complete(loadGround(sim, ground));
   while (sim.tick < (given.ticks ?? 1000) && !isAtRest(sim)) runTick(sim);
-  readViews(sim, ground, output);
+  const arrays = readArrays(sim, ground, output);
   keepAbsent(before, output.heights);
-  return { ...withHeights(grid, output.heights), ...output, ledger: complete(countLedger(sim)) };
+  return { ...withHeights(grid, output.heights), ...arrays, ledger: complete(countLedger(sim)) };
 }

@@ -1,76 +1,33 @@
 /** Puts ground into a simulation and takes it out, between ticks. */
-import { checkArray, checkCells } from "../grid/checks.ts";
-import { quantize, VOID } from "../grid/fixed_point.ts";
-import type { Grid } from "../grid/grid.ts";
+import { VOID } from "../grid/fixed_point.ts";
 import { rockNoise } from "../grid/noise.ts";
 import { blocksOf, grown, intersection, positionsIn, type Rect, union } from "../grid/rect.ts";
-import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
-import { bed, EXTRA, flux, rim, sediment, water, weakness } from "../kernels/state.ts";
+import type { Work } from "../grid/work.ts";
+import { bed, flux, rim, water, weakness } from "../kernels/state.ts";
 import { seaInGrains, toField } from "./cells.ts";
+import { extrasOf, type Ground, type Layer, LAYERS } from "./layers.ts";
 import { exportsOf, tally } from "./ledger.ts";
-import type { ErodedGrid } from "./read.ts";
 import { borderProgram, runProgram, type Simulation, useExtras } from "./simulation.ts";
 import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, removeTile } from "./tiles.ts";
-import type { Work } from "../grid/work.ts";
-
-/** A grid, with whatever else is known of its cells. */
-export interface Terrain extends Grid, Partial<Pick<ErodedGrid, "water" | "sediment">> {
-  /** Nonzero in a river's channel, which running water keeps from silting up. `carveRiver` sets it. */
-  channel?: Uint8Array;
-}
-
-/** A rectangle of cells with their heights in grains, or `VOID`. */
-export interface Ground extends Rect {
-  readonly grains: Int32Array;
-  /** In grains too. */
-  readonly water?: Float32Array;
-  readonly sediment?: Float32Array;
-  readonly channel?: Uint8Array;
-}
-
-/** Checks and copies the cells of a grid whose shape has been checked. Water and sediment come along, so none is lost. */
-export function groundOf(grid: Terrain, grain: number): Ground {
-  const inGrains = (name: "water" | "sediment"): Float32Array | undefined => {
-    const values = grid[name];
-    if (values === undefined) return undefined;
-    checkCells(name, values, { cells: grid.heights.length, max: DEPTH_LIMIT * grain });
-    return values.map((value) => value / grain);
-  };
-  const { columns, rows, channel } = grid;
-  if (channel !== undefined) checkArray("channel", channel, [Uint8Array, grid.heights.length]);
-  return {
-    x: 0,
-    y: 0,
-    columns,
-    rows,
-    grains: quantize(grid, grain),
-    water: inGrains("water"),
-    sediment: inGrains("sediment"),
-    channel: channel?.slice(),
-  };
-}
 
 /** Rows loaded in one slice. */
 const SLICE_ROWS = 16;
 
-function loadRow(sim: Simulation, ground: Ground, row: Part): number {
-  const { arena: { ints, floats }, anchor, physics } = sim;
-  const sea = seaInGrains(sim);
-  const from = (row.y - ground.y) * ground.columns + row.x - ground.x;
-  const beds = indexOf(sim, row, bed), waters = indexOf(sim, row, water), rocks = indexOf(sim, row, weakness);
-  const loads = indexOf(sim, row, sediment);
-  rockNoise(floats.subarray(rocks, rocks + row.columns), { x: anchor.x + row.x, y: anchor.y + row.y }, physics.seed);
-  let loaded = 0;
-  for (let i = 0; i < row.columns; i++) {
-    const height = ground.grains[from + i];
-    if (height === VOID) continue;
-    ints[beds + i] = height;
-    floats[waters + i] = height < sea ? sea - height : ground.water ? ground.water[from + i] : 0;
-    loaded += height + (ground.sediment ? ints[loads + i] = Math.round(ground.sediment[from + i]) : 0);
-    if (ground.channel?.[from + i]) ints[beds + i + toField(sim, EXTRA.channel)] = height - VOID;
-    row.tile.ground++;
+function loadRow(sim: Simulation, ground: Ground, row: Part): void {
+  const { arena: { ints, floats }, anchor, physics } = sim, sea = seaInGrains(sim);
+  const from = (row.y - ground.y) * ground.columns + row.x - ground.x, to = from + row.columns;
+  const beds = indexOf(sim, row, bed), waters = beds + toField(sim, water), rocks = beds + toField(sim, weakness);
+  ints.set(ground.grains.subarray(from, to), beds);
+  for (const [name, values] of Object.entries(ground.layers)) {
+    const { field } = LAYERS[name as Layer];
+    if (sim.fields.includes(field)) {
+      (field.type === "int" ? ints : floats).set(values.subarray(from, to), beds + toField(sim, field));
+    }
   }
-  return loaded;
+  rockNoise(floats.subarray(rocks, rocks + row.columns), { x: anchor.x + row.x, y: anchor.y + row.y }, physics.seed);
+  for (let i = 0; sea > -VOID && i < row.columns; i++) {
+    if (ints[beds + i] < sea) floats[waters + i] = sea - ints[beds + i];
+  }
 }
 
 /** Brings rims, pipes and tiles into line with the cells that now have ground. */
@@ -93,18 +50,20 @@ function* mend(sim: Simulation, rect: Rect): Work {
 
 /** The cells must have no ground yet. */
 export function* loadGround(sim: Simulation, ground: Ground): Work {
-  useExtras(sim, ground.channel ? ["channel"] : []);
+  useExtras(sim, extrasOf(ground));
   for (const [x, y] of positionsIn(blocksOf(ground, sim.layout))) {
-    const tile = yield* ensureTile(sim, x, y), part = intersection(ground, tile);
-    let loaded = 0;
+    const tile = yield* ensureTile(sim, x, y), part = { ...intersection(ground, tile), tile };
     for (let row = 0; row < part.rows; row++) {
       if (row % SLICE_ROWS === 0) yield;
-      loaded += loadRow(sim, ground, { ...part, y: part.y + row, tile });
+      loadRow(sim, ground, { ...part, y: part.y + row });
     }
-    sim.ledger.loaded += BigInt(loaded);
-    tile.bounds = union(tile.bounds, part);
     yield;
+    const { cells, ground: grains, suspended } = tally(sim, part);
+    sim.ledger.loaded += BigInt(grains + suspended);
+    tile.ground += cells;
+    tile.bounds = union(tile.bounds, intersection(ground, tile));
     commit(sim, tile);
+    yield;
   }
   yield* mend(sim, ground);
 }

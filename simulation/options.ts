@@ -1,9 +1,21 @@
 /** The options of the physics, and their translation into the kernels' units. */
-import { between, finite, notNegative, oneOf, orNull, type Rules, scale, seed, wholeBetween } from "../grid/checks.ts";
+import {
+  between,
+  finite,
+  flag,
+  notNegative,
+  oneOf,
+  orNull,
+  type Rules,
+  scale,
+  seed,
+  wholeBetween,
+} from "../grid/checks.ts";
 import { grainHeight, GRAINS_PER_CELL, HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
 import { tanDegrees } from "../grid/math.ts";
 import type { Settings } from "../kernels/state.ts";
 import { WHOLE } from "../kernels/talus.ts";
+import { type PresetName, PRESETS } from "./presets.ts";
 
 /** What is fixed for the life of a terrain. */
 export interface TerrainOptions {
@@ -13,10 +25,14 @@ export interface TerrainOptions {
   border?: "open" | "closed";
   /** Picks the pattern of weak and strong rock. Default 0. */
   seed?: number;
+  /** Whether to keep the maps for texturing: flow, wear and deposits. Default false. */
+  maps?: boolean;
 }
 
 /** What can change while a terrain erodes. */
 export interface PhysicsOptions {
+  /** The kind of landscape, which sets the defaults of the options below. Default `"mountains"`. */
+  preset?: PresetName;
   /** Depth of rain in a tick, in height units. Default: 1/100,000 of a cell's width. At most a cell's width. */
   rain?: number;
   /** Share of the water that dries in a tick, 0 to 1. */
@@ -29,6 +45,14 @@ export interface PhysicsOptions {
   capacity?: number;
   /** Share of a load beyond capacity that settles in a tick, 0 to 1. */
   settling?: number;
+  /** How strong a flow must be to cut at all, 0 to 100. More leaves ridges and gentle slopes alone. */
+  threshold?: number;
+  /** How many times as easily loose deposits wear as bedrock, 1 to 100. */
+  looseness?: number;
+  /** The thickness of a pair of hard and soft rock beds, in height units; 0 for none. */
+  strata?: number;
+  /** How hard the hard beds are, 0 to 1. */
+  strataContrast?: number;
   /** How far rock differs from place to place, 0 (not at all) to 1. */
   rockVariation?: number;
   /** The steepest slope that stands, in degrees, 0 to 85. */
@@ -47,15 +71,21 @@ export const TERRAIN_RULES: Rules<TerrainOptions> = {
   verticalScale: scale,
   border: oneOf(["open", "closed"]),
   seed,
+  maps: flag,
 };
 
 export const PHYSICS_RULES: Rules<PhysicsOptions> = {
+  preset: oneOf(Object.keys(PRESETS)),
   rain: notNegative,
   evaporation: between(0, 1),
   friction: between(0, 1),
   strength: between(0, 100),
   capacity: between(0, 100),
   settling: between(0, 1),
+  threshold: between(0, 100),
+  looseness: between(1, 100),
+  strata: notNegative,
+  strataContrast: between(0, 1),
   rockVariation: between(0, 1),
   talusAngle: between(0, 85),
   talusRate: between(0, 1),
@@ -75,8 +105,6 @@ export const USUAL_RAIN = 1e-5;
 const USUAL_CAPACITY = 6000;
 /** Cells cut in a tick on a slope of 1 by the usual rain on one cell. */
 const USUAL_CUTTING = 1.5e-3;
-/** Water that would cut less than this many times `USUAL_CUTTING` cuts nothing, which leaves ridges standing. */
-const THRESHOLD = 1.5;
 /** Water thinner than this many grains vanishes, unless the rain itself is finer. */
 const TRACE = 1 / 64;
 
@@ -84,11 +112,17 @@ const DEFAULTS: Omit<Physics, "cellSize" | "rain"> = {
   verticalScale: 1,
   border: "open",
   seed: 0,
+  maps: false,
+  preset: "mountains",
   evaporation: 0.0001,
   friction: 0.2,
   strength: 1,
   capacity: 1,
   settling: 0.02,
+  threshold: 1.5,
+  looseness: 1,
+  strata: 0,
+  strataContrast: 0.8,
   rockVariation: 0.7,
   talusAngle: 40,
   talusRate: 0.5,
@@ -103,7 +137,15 @@ export const grainOf = ({ cellSize, verticalScale }: Physics): number => grainHe
 export function resolvePhysics(cellSize: number, options: TerrainOptions & PhysicsOptions): Physics {
   const given = Object.entries(options).filter(([name]) => name in DEFAULTS);
   const cell = cellSize / (options.verticalScale ?? 1);
-  const physics = { ...DEFAULTS, ...Object.fromEntries(given), cellSize, rain: options.rain ?? USUAL_RAIN * cell };
+  const preset = PRESETS[options.preset ?? DEFAULTS.preset].physics;
+  const physics = {
+    ...DEFAULTS,
+    ...preset,
+    strata: (preset.strata ?? 0) * cell,
+    ...Object.fromEntries(given),
+    cellSize,
+    rain: options.rain ?? USUAL_RAIN * cell,
+  };
   if (physics.rain > cell) {
     throw new RangeError(`rain must be at most ${cell} (cellSize / verticalScale) a tick, but is ${physics.rain}`);
   }
@@ -126,13 +168,17 @@ export function settingsOf(physics: Physics): Partial<Settings> {
     capacity: strength * physics.capacity * USUAL_CAPACITY / GRAINS_PER_CELL,
     cutting,
     cuttingSpread: cutting * rockVariation,
-    threshold: strength * THRESHOLD * USUAL_CUTTING * GRAINS_PER_CELL,
+    threshold: strength * physics.threshold * USUAL_CUTTING * GRAINS_PER_CELL,
     settling: physics.settling,
     talus,
     talusSpread: talus * rockVariation * 0.5,
     talusShare: Math.ceil(physics.talusRate * WHOLE / 8),
     creep: Math.ceil(physics.creep * 256),
     seaLevel: toGrains(physics.seaLevel ?? 0, grain),
+    strataRate: physics.strata > 0 ? Math.min(1, grain / physics.strata) : 0,
+    strataContrast: physics.strataContrast,
+    looseness: physics.looseness,
+    flowUnit: 1 / (USUAL_RAIN * GRAINS_PER_CELL),
     heightUnit: grain,
     speedUnit: physics.cellSize,
   };

@@ -74,52 +74,49 @@ function programOf(sim: Simulation, recipe: Recipe): Program {
   return sim.programs.get(recipe.name)!;
 }
 
-const VIEW: Recipe = { name: "view", build: viewKernel };
-export const viewProgram = (sim: Simulation): Program => programOf(sim, VIEW);
+const VIEW_RECIPES: Recipe[] = [false, true].map((maps) => ({ name: `view ${maps}`, build: () => viewKernel(maps) }));
+export const viewProgram = (sim: Simulation): Program => programOf(sim, VIEW_RECIPES[+sim.physics.maps]);
 
 export const borderProgram = (sim: Simulation): Program =>
   programOf(sim, { name: `border ${sim.physics.border}`, build: () => borderKernel(sim.physics.border === "open") });
 
-/** Assembles the sweeps for some physics, which takes some milliseconds the first time. */
-export function sweepsFor(
-  sim: Simulation,
-  { rain, seaLevel }: Physics,
-  extras: readonly Extra[] = sim.extras,
-): Record<Sweep, Variants> {
+/** The extras in use, with those that some physics needs and some more. */
+function extrasWith(sim: Simulation, { maps, looseness }: Physics, more: readonly Extra[]): Extra[] {
+  const wanted: Extra[] = [...sim.extras, ...more, ...maps || looseness > 1 ? ["deposits", "wear"] as const : []];
+  return (Object.keys(EXTRA) as Extra[]).filter((extra) => wanted.includes(extra));
+}
+
+/** Assembles the sweeps for some physics and more extras, which takes some milliseconds the first time. */
+export function sweepsFor(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Record<Sweep, Variants> {
+  const shared = {
+    ...Object.fromEntries(extrasWith(sim, physics, more).map((extra) => [extra, true])),
+    sea: physics.seaLevel !== null,
+    strata: physics.strata > 0,
+    loose: physics.looseness > 1,
+    // Under rain nothing rests, so there is no need to watch for it.
+    watched: physics.rain === 0,
+  };
   const variants = (name: Sweep, build: typeof talusKernel): Variants => {
-    const variant = (border: boolean): Program => {
-      // Under rain nothing rests, so there is no need to watch for it.
-      const features: Features = {
-        border,
-        sea: seaLevel !== null,
-        watched: rain === 0,
-        ...Object.fromEntries(extras.map((extra) => [extra, true])),
-      };
-      return programOf(sim, { name: name + JSON.stringify(features), build: () => build(features) });
-    };
-    return [variant(false), variant(true)];
+    const variant = (features: Features): Program =>
+      programOf(sim, { name: name + JSON.stringify(features), build: () => build(features) });
+    return [variant({ ...shared, border: false }), variant({ ...shared, border: true })];
   };
   return { hydraulic: variants("hydraulic", hydraulicKernel), talus: variants("talus", talusKernel) };
+}
+
+/** Starts to use some extra fields, between sweeps. This alone changes no result. */
+export function useExtras(sim: Simulation, more: readonly Extra[]): void {
+  sim.extras = extrasWith(sim, sim.physics, more);
+  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
+  sim.sweeps = sweepsFor(sim, sim.physics);
 }
 
 /** Between ticks only. */
 export function setPhysics(sim: Simulation, physics: Physics): void {
   sim.physics = physics;
-  sim.sweeps = sweepsFor(sim, physics);
+  useExtras(sim, []);
   writeSettings(sim.arena, sim.settings, settingsOf(physics));
   for (const tile of sim.list) wake(sim, tile);
-}
-
-/** The extras in use together with some more. */
-export const extrasWith = (sim: Simulation, more: readonly Extra[]): Extra[] =>
-  (Object.keys(EXTRA) as Extra[]).filter((extra) => sim.extras.includes(extra) || more.includes(extra));
-
-/** Starts to use some extra fields, between sweeps. This alone changes no result. */
-export function useExtras(sim: Simulation, more: readonly Extra[]): void {
-  if (more.every((extra) => sim.extras.includes(extra))) return;
-  sim.extras = extrasWith(sim, more);
-  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
-  sim.sweeps = sweepsFor(sim, sim.physics);
 }
 
 /** Runs a program over some cells of a tile, and up to three more on either side. Says whether anything changed. */

@@ -3,9 +3,9 @@ import { anObject, checkOptions, later, type Rules, wholeBetween } from "../grid
 import { checkShape, type Grid, type Point } from "../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../grid/rect.ts";
 import { anchorOf, stateBytes } from "../simulation/erode_grid.ts";
-import { groundOf, type Terrain } from "../simulation/ground.ts";
+import { extrasOf, groundOf, type Layer, LAYERS, type Terrain } from "../simulation/layers.ts";
 import { grainOf, resolvePhysics } from "../simulation/options.ts";
-import { setPhysics } from "../simulation/simulation.ts";
+import { setPhysics, sweepsFor } from "../simulation/simulation.ts";
 import { createChunkEntity, keyOf, makeRoom, type NewChunk, pendingTick } from "./chunks.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { tickOf, type Timing } from "./queue.ts";
@@ -62,12 +62,14 @@ function addGround(
     sim.anchor = anchorOf(engine.origin = { ...origin }, grid.cellSize);
     engine.placed = true;
   }
+  sweepsFor(sim, sim.physics, extrasOf(ground));
   return pieces.map((piece) => {
     const absent = grid.absent && cut(grid.absent, whole, piece);
     const holes = absent?.some(Boolean) ? { absent, heights: cut(grid.heights, whole, piece) } : {};
-    const own = Object.entries(ground).filter(([, cells]) => ArrayBuffer.isView(cells))
-      .map(([name, cells]) => [name, pieces.length > 1 ? cut(cells, whole, piece) : cells]);
-    const chunk: NewChunk = { ...piece, ...holes, ...Object.fromEntries(own) };
+    const own = <T extends Int32Array | Float32Array>(cells: T): T =>
+      pieces.length > 1 ? cut(cells, whole, piece) : cells;
+    const layers = Object.fromEntries(Object.entries(ground.layers).map(([name, cells]) => [name, own(cells)]));
+    const chunk: NewChunk = { ...piece, ...holes, grains: own(ground.grains), layers };
     return createChunkEntity(engine, chunk, tick);
   });
 }
@@ -82,9 +84,7 @@ export function addChunk(erosion: object, chunk: ChunkInput, timing?: Timing): n
     y: place,
     heights: later,
     absent: later,
-    water: later,
-    sediment: later,
-    channel: later,
+    ...Object.fromEntries(Object.keys(LAYERS).map((name) => [name, later])) as Record<Layer, typeof later>,
     columns: side,
     rows: side,
   };

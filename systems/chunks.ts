@@ -3,9 +3,10 @@ import { forget } from "../components/components.ts";
 import { show } from "../grid/checks.ts";
 import { fromGrains, keepAbsent } from "../grid/fixed_point.ts";
 import { blockKey, blocksOf, positionsIn, type Rect } from "../grid/rect.ts";
-import { VIEWS } from "../kernels/view.ts";
+import { viewCount } from "../kernels/view.ts";
 import { reserve } from "../simulation/arena.ts";
-import { type Ground, loadGround, unloadGround } from "../simulation/ground.ts";
+import { loadGround, unloadGround } from "../simulation/ground.ts";
+import type { Ground } from "../simulation/layers.ts";
 import { grainOf } from "../simulation/options.ts";
 import { partsOf } from "../simulation/tiles.ts";
 import { fill, type Work } from "../grid/work.ts";
@@ -49,8 +50,9 @@ export function makeRoom(engine: Engine, rect: Rect): void {
 }
 
 function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): ChunkRecord {
-  const { world, components: { Chunk, Heightfield, MeiState }, chunkSize, byKey, list } = engine;
-  const eid = spawn(world), arrays = VIEWS.map(() => new Float32Array(columns * rows));
+  const { world, components: { Chunk, Heightfield, MeiState, Maps }, chunkSize, byKey, list } = engine;
+  const eid = spawn(world), { maps } = engine.sim.physics;
+  const arrays = Array.from({ length: viewCount(maps) }, () => new Float32Array(columns * rows));
   const neighbours = [...positionsIn({ x: x / chunkSize - 1, y: y / chunkSize - 1, columns: 3, rows: 3 })]
     .flatMap(([i, j]) => byKey.get(blockKey(i, j)) ?? []);
   const chunk: ChunkRecord = {
@@ -82,13 +84,14 @@ function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): Chunk
     MeiState.velocityX[eid],
     MeiState.velocityY[eid],
   ] = arrays;
+  if (maps) [Maps.flow[eid], Maps.wear[eid], Maps.deposits[eid]] = arrays.slice(viewCount(false));
   Heightfield.absent[eid] = absent;
   return chunk;
 }
 
 /** The place must be free, and `makeRoom` must have been called. */
 export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number): number {
-  const { world, sim, components: { Chunk, Heightfield, MeiState } } = engine;
+  const { world, sim, components: { Chunk, Heightfield, MeiState, Maps } } = engine;
   const chunk = enrol(engine, ground), grain = grainOf(sim.physics);
   const [heights] = chunk.arrays;
   for (let i = 0; i < heights.length; i++) heights[i] = fromGrains(ground.grains[i], grain);
@@ -107,7 +110,9 @@ export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number
   }
   enqueueAt(engine, chunk, { tick, work: load() });
   // Last, so that the game's observers find the data in place.
-  for (const component of [Chunk, Heightfield, MeiState]) attach(world, chunk.eid, component);
+  for (const component of [Chunk, Heightfield, MeiState, ...sim.physics.maps ? [Maps] : []]) {
+    attach(world, chunk.eid, component);
+  }
   if (chunk.slot >= 0) markChanged(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
   for (const river of engine.riverEntities.values()) if (chunk.slot >= 0) tagChunk(engine, chunk, river);
   return chunk.eid;

@@ -3,7 +3,7 @@ import { keepAbsent } from "../grid/fixed_point.ts";
 import { copyCells, NOWHERE, union } from "../grid/rect.ts";
 import { hashState } from "../simulation/hash.ts";
 import { countLedger, type Ledger } from "../simulation/ledger.ts";
-import { type ErodedGrid, readViews } from "../simulation/read.ts";
+import { type ErodedGrid, readArrays } from "../simulation/read.ts";
 import { complete } from "../grid/work.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { settle } from "./scheduler.ts";
@@ -28,8 +28,7 @@ export function readTerrain(erosion: object): ErodedGrid {
       `the loaded chunks span ${columns} by ${rows} cells, past the limit of ${READ_LIMIT} in one grid`,
     );
   }
-  const [heights, water, sediment] = [0, 1, 2].map(() => new Float32Array(columns * rows));
-  readViews(sim, rect, { heights, water, sediment });
+  const arrays = readArrays(sim, rect), { heights } = arrays;
   const absent = new Uint8Array(columns * rows).fill(1);
   for (const chunk of chunks) {
     copyCells([chunk.absent ?? new Uint8Array(chunk.columns * chunk.rows), chunk], [absent, rect]);
@@ -40,7 +39,7 @@ export function readTerrain(erosion: object): ErodedGrid {
     copyCells([own, chunk], [heights, rect]);
   }
   const corner = { x: origin.x + rect.x * cellSize, y: origin.y + rect.y * cellSize };
-  return { columns, rows, cellSize, origin: corner, heights, water, sediment, ...(absent.some(Boolean) && { absent }) };
+  return { columns, rows, cellSize, origin: corner, ...arrays, ...(absent.some(Boolean) && { absent }) };
 }
 
 /** 16 hex digits that are the same on two machines if their worlds are, down to the bit. */

@@ -1,7 +1,6 @@
 /** The publish system's work: copying the state into the arrays that a game holds, a whole chunk at a time. */
 import { keepAbsent } from "../grid/fixed_point.ts";
 import type { Rect } from "../grid/rect.ts";
-import { VIEWS } from "../kernels/view.ts";
 import { viewAddress, viewPart } from "../simulation/read.ts";
 import { markChanged } from "./changed.ts";
 import type { ChunkRecord, Engine } from "./engine.ts";
@@ -48,7 +47,7 @@ function needsShowing({ parts, shownAt }: ChunkRecord): boolean {
 function stagePart({ sim, publisher }: Engine, chunk: ChunkRecord, index: number): void {
   const part = chunk.parts[index];
   viewPart(sim, part);
-  for (let view = 0; view < VIEWS.length; view++) {
+  for (let view = 0; view < chunk.arrays.length; view++) {
     const to = publisher.staging + 4 * ((view * chunk.rows + part.y - chunk.y) * chunk.columns + part.x - chunk.x);
     sim.movers.copy(
       to,
@@ -85,8 +84,8 @@ function compare(shown: Float32Array, staged: Float32Array, { columns, rows }: R
   difference.rows = bottom - top;
 }
 
-function stagedViews({ sim, publisher }: Engine, { columns, rows }: ChunkRecord): Float32Array[] {
-  return VIEWS.map((_, view) =>
+function stagedViews({ sim, publisher }: Engine, { columns, rows, arrays }: ChunkRecord): Float32Array[] {
+  return arrays.map((_, view) =>
     new Float32Array(sim.arena.floats.buffer, publisher.staging + 4 * view * columns * rows, columns * rows)
   );
 }
@@ -101,9 +100,9 @@ function showStaged(engine: Engine, chunk: ChunkRecord): void {
     difference.columns =
     difference.rows =
       0;
-  for (let view = 0; view < VIEWS.length; view++) compare(arrays[view], staged[view], chunk);
+  for (let view = 0; view < chunk.arrays.length; view++) compare(arrays[view], staged[view], chunk);
   if (difference.columns === 0) return;
-  for (let view = 0; view < VIEWS.length; view++) arrays[view].set(staged[view]);
+  for (let view = 0; view < chunk.arrays.length; view++) arrays[view].set(staged[view]);
   markChanged(engine, chunk, difference);
 }
 

@@ -3,7 +3,7 @@ import { GRAINS_PER_CELL, VOID } from "../grid/fixed_point.ts";
 import { hypot } from "../grid/math.ts";
 import type { Rect } from "../grid/rect.ts";
 import type { Work } from "../grid/work.ts";
-import { bed, EXTRA, rim, water } from "../kernels/state.ts";
+import { bed, EXTRA, rim } from "../kernels/state.ts";
 import { cutPatch } from "../rivers/cut.ts";
 import { LAYOUT, Q14 } from "../rivers/trough.ts";
 import { setGround, toField } from "../simulation/cells.ts";
@@ -46,7 +46,7 @@ function* carvePart(engine: Engine, river: RiverRecord, { part, steps }: { part:
     },
   });
   sim.ledger.edited += BigInt(added);
-  if (added !== 0) commit(sim, part.tile, [bed, rim, water, EXTRA.channel]);
+  if (added !== 0) commit(sim, part.tile);
   yield;
 }
 

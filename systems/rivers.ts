@@ -13,7 +13,7 @@ import { checkLength, type Site, type Survey, survey } from "../rivers/survey.ts
 import { type Trough, troughOf } from "../rivers/trough.ts";
 import { grainsAt, valueAt } from "../simulation/cells.ts";
 import { grainOf } from "../simulation/options.ts";
-import { extrasWith, sweepsFor, useExtras } from "../simulation/simulation.ts";
+import { sweepsFor, useExtras } from "../simulation/simulation.ts";
 import { type ChunkRecord, type Engine, engineOf, type RiverRecord } from "./engine.ts";
 import { attach, despawn, detach, spawn } from "./entities.ts";
 import { HYDRAULIC, RIVER } from "./frame.ts";
@@ -128,7 +128,7 @@ export function addRiver(erosion: object, river: Rivers, options: AddRiverOption
     );
   }
   engine.placed = true;
-  sweepsFor(engine.sim, engine.sim.physics, extrasWith(engine.sim, ["channel"]));
+  sweepsFor(engine.sim, engine.sim.physics, ["channel"]);
   const record: RiverRecord = {
     eid: spawn(world),
     tick,

@@ -2,12 +2,13 @@ import { assert, assertEquals, assertGreater } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import fc from "fast-check";
 import { erodeGrid } from "../mod.ts";
-import { anyPhysics, assertSameTerrain, between, property, randomFrom, rough } from "./helpers.ts";
+import { anyPhysics, assertSameBits, assertSameTerrain, between, property, randomFrom, rough } from "./helpers.ts";
 import { reference } from "./reference.ts";
 
 function assertMatches(grid, options) {
   const actual = erodeGrid(grid, options), expected = reference(grid, options);
   assertSameTerrain(actual, expected);
+  for (const name of options.maps ? ["wear", "deposits"] : []) assertSameBits(actual[name], expected[name], name);
   assertEquals(actual.ledger.exported, expected.exported);
   assertEquals(actual.ledger.error, 0);
   return actual;
@@ -35,7 +36,16 @@ describe("the emitted kernels", () => {
       const grid = rough(columns, rows, seed), random = randomFrom(seed);
       const absent = Uint8Array.from(grid.heights, () => random() < holes);
       const channel = seed % 2 ? absent.map(() => random() < 0.3) : undefined;
-      assertMatches({ ...grid, absent, channel }, { ...physics, border, seed, ticks: 14 });
+      const mask = (bit, max) =>
+        seed & bit ? grid.heights.map(() => Math.max(0, Math.min(max, 1.4 * max * random() - 0.2))) : undefined;
+      const masks = { rain: mask(2, 3), hardness: mask(4, 1), protection: mask(8, 1) };
+      assertMatches({ ...grid, ...masks, absent, channel }, {
+        ...physics,
+        maps: seed % 3 === 0,
+        border,
+        seed,
+        ticks: 14,
+      });
     }));
 
   it("stay finite, bounded and conservative under any accepted options", () =>

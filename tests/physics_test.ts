@@ -89,7 +89,10 @@ describe("closed forms", () => {
 describe("erosion", () => {
   it("lowers an island's hypsometric integral", () => {
     const before = island(128, 3);
-    assertLess(hypsometricPermille(erodeGrid(before).heights), hypsometricPermille(before.heights) - 10);
+    assertLess(
+      hypsometricPermille(erodeGrid(before, { ticks: 2000 }).heights),
+      hypsometricPermille(before.heights) - 10,
+    );
   });
 
   it("is the same in any unit, and with a vertical scale", () => {

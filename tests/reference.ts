@@ -35,6 +35,11 @@ export function reference(grid, { ticks, ...options }) {
       load: 0,
       flow: [0, 0, 0, 0],
       weak: weakness[i],
+      rain: f(f((grid.rain?.[i] ?? 1) - 1) + 1),
+      hard: grid.hardness?.[i] ?? 0,
+      free: f(1 - (grid.protection?.[i] ?? 0)),
+      deposits: 0,
+      wear: 0,
       channel: grid.channel?.[i] ? bed : WALL,
     };
   });
@@ -49,11 +54,23 @@ export function reference(grid, { ticks, ...options }) {
   }
   let exported = 0;
 
+  function softness(c) {
+    const zigzag = (phase) => abs(f(f(phase - Math.floor(phase)) * 2 - 1)), phase = f(f(c.bed) * s.strataRate);
+    const bed = min(1, max(0, f(f(zigzag(f(phase + f(zigzag(f(phase * f(0.37))) * f(0.45)))) * 6) - 3)));
+    return f(f(1 - c.hard) * (physics.strata > 0 ? f(1 - f(bed * s.strataContrast)) : 1));
+  }
+
+  function raise(c, grains) {
+    c.bed += grains;
+    c.wear -= min(0, c.deposits + grains);
+    c.deposits = max(0, c.deposits + grains);
+  }
+
   function pour(c) {
-    c.depth = f(c.water + s.rain);
+    c.depth = f(c.water + f(s.rain * c.rain));
     c.wanted = c.ahead.map((n, k) => {
       const drop = f(f(c.bed - n.bed) + f(c.water - n.water));
-      return f(f(c.flow[k] * s.keep) + f(drop * f(k < 2 ? 0.2 : 0.2 * 0.3)));
+      return f(f(c.flow[k] * s.keep) + f(drop * f(k < 2 ? 0.2 : 0.2 * 0.28)));
     });
     const drops = (k) => [c.ahead[k], c.behind[k]].map((n) => f(c.bed - n.bed));
     const diagonal = f(max(...drops(2), ...drops(3)) * f(Math.SQRT1_2));
@@ -80,31 +97,39 @@ export function reference(grid, { ticks, ...options }) {
     const load = c.moved.reduce((sum, moved, k) => sum - moved + c.behind[k].moved[k], c.load - out);
     const scale = f(c.depth * c.share), q = f(c.demand * scale), slope = min(c.fall, f(c.demand * 5));
     const wanted = f(f(f(q * f(slope * s.capacity)) - min(load, MOST)) * s.settling);
-    const power = f(f(f(Math.sqrt(q)) * f(slope * f(f(c.weak * s.cuttingSpread) + s.cutting))) - s.threshold);
+    const force = f(f(Math.sqrt(q)) * f(slope * f(f(c.weak * s.cuttingSpread) + s.cutting)));
+    const loose = physics.looseness > 1 ? min(f(f(force * s.looseness) - s.threshold), f(c.deposits)) : -Infinity;
+    const power = max(f(f(force * softness(c)) - s.threshold), loose);
     const fewest = max(f(min(c.fall, 4096) - f(c.depth + 4352)) / 4, q > 64 ? f(min(0, c.bed - c.channel)) : -WALL);
-    const picked = min(roundEven(min(max(0, min(power, c.fall / 4)), max(wanted, fewest))), 2 ** 28 - load);
+    const picked = min(roundEven(f(min(max(0, min(power, c.fall / 4)), max(wanted, fewest)) * c.free)), 2 ** 28 - load);
     const inflow = sumOfFour(c.flow.map((flow, k) => f(c.behind[k].flow[k] - flow)));
     const left = min(f(f(f(c.depth - f(c.overRim * scale)) + inflow) * s.retain), 2 ** 28);
-    c.load = left > s.trace ? load + picked : max(0, load + picked - 256);
-    c.bed += load - c.load;
+    c.load = left > s.trace || c.free === 0 ? load + picked : max(0, load + picked - 256);
+    raise(c, load - c.load);
     c.water = c.bed < sea ? f(sea - c.bed) : left > s.trace ? left : 0;
   }
 
   function slide() {
-    const stands = (c, k) => roundEven(f(f(s.talus - f(c.weak * s.talusSpread)) / 2 * f(k < 2 ? 1 : Math.SQRT2)));
+    const stands = (c, k) =>
+      roundEven(
+        f(f(f(s.talus - f(c.weak * s.talusSpread)) / 2 * f(f(f(1 - softness(c)) * 3) + 1)) * f(k < 2 ? 1 : Math.SQRT2)),
+      );
     const moves = cells.flatMap((c) =>
       c.ahead.map((n, k) => {
         if (n === wall) return [c, c, 0];
         const drop = min(abs(c.bed - n.bed), 2 ** 20 - 1);
-        const crept = c.water > 0 && n.water > 0 ? Math.floor(drop * s.creep / 4096) : 0;
+        const crept = c.water + s.rain > 0 && n.water + s.rain > 0 ? Math.floor(drop * s.creep / 4096) : 0;
         const excess = max(drop - stands(c, k) - stands(n, k), crept);
-        return [c, n, Math.sign(c.bed - n.bed) * Math.floor(excess * s.talusShare / 16384)];
+        return [
+          c,
+          n,
+          Math.sign(c.bed - n.bed) * Math.floor(excess * roundEven(f(s.talusShare * min(c.free, n.free))) / 16384),
+        ];
       })
     );
-    for (const [from, to, grains] of moves) {
-      from.bed -= grains;
-      to.bed += grains;
-    }
+    const gains = new Map(cells.map((c) => [c, 0]));
+    for (const [from, to, grains] of moves) gains.set(from, gains.get(from) - grains).set(to, gains.get(to) + grains);
+    for (const [c, grains] of gains) raise(c, grains);
     for (const c of cells) if (c.bed < sea) c.water = f(sea - c.bed);
   }
 
@@ -118,6 +143,8 @@ export function reference(grid, { ticks, ...options }) {
     heights: view("bed", (i) => grid.heights[i]),
     water: view("water", () => 0),
     sediment: view("load", () => 0),
+    wear: view("wear", () => 0),
+    deposits: view("deposits", () => 0),
     exported,
   };
 }

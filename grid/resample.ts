@@ -1,0 +1,124 @@
+/** Halving and doubling a field of values. A coarse cell covers two by two fine ones. */
+import { inSlices, type Work } from "./work.ts";
+
+export interface Field {
+  readonly columns: number;
+  readonly rows: number;
+  readonly values: Float32Array;
+}
+
+export const fieldLike = ({ columns, rows }: Omit<Field, "values">): Field => ({
+  columns,
+  rows,
+  values: new Float32Array(columns * rows),
+});
+
+/** Calls `each` for every row, in slices of about `cells` cells. */
+export function eachRow(
+  { columns, rows }: Omit<Field, "values">,
+  each: (y: number) => void,
+  cells: number = 4096,
+): Work {
+  return inSlices(rows, (from, to) => {
+    for (let y = from; y < to; y++) each(y);
+  }, Math.ceil(cells / columns));
+}
+
+/** The mean of each two by two cells, leaving out NaN. With `slopes`, they carry on where a last row or column is odd. */
+export function* halved({ columns, rows, values }: Field, slopes: boolean = false): Work<Field> {
+  const half = fieldLike({ columns: columns + 1 >> 1, rows: rows + 1 >> 1 });
+  yield* eachRow(half, (y) => {
+    for (let x = 0; x < half.columns; x++) {
+      let sum = 0, count = 0;
+      for (let k = 0; k < 4; k++) {
+        const i = 2 * x + (k & 1),
+          j = 2 * y + (k >> 1),
+          at = Math.min(rows - 1, j) * columns + Math.min(columns - 1, i);
+        const back = slopes ? (i === columns && i > 1 ? 1 : 0) + (j === rows && j > 1 ? columns : 0) : 0;
+        const value = values[at] + (values[at] - values[at - back] || 0);
+        if (Number.isNaN(value)) continue;
+        sum += value;
+        count++;
+      }
+      half.values[y * half.columns + x] = sum / count;
+    }
+  });
+  return half;
+}
+
+const PAD = 4;
+
+/** A copy inside a margin in which its slopes carry on, so that its edges are not flattened. */
+function* padded({ columns, rows, values }: Field): Work<Field> {
+  const wide = fieldLike({ columns: columns + 2 * PAD, rows: rows + 2 * PAD }), out = wide.values;
+  const extend = (first: number, step: number, count: number): void => {
+    for (let k = 1, last = first + (count - 1) * step; k <= PAD; k++) {
+      const back = Math.min(k, count - 1) * step;
+      out[first - k * step] = 2 * out[first] - out[first + back];
+      out[last + k * step] = 2 * out[last] - out[last - back];
+    }
+  };
+  yield* eachRow({ columns, rows }, (y) => {
+    out.set(values.subarray(y * columns, (y + 1) * columns), (y + PAD) * wide.columns + PAD);
+    extend((y + PAD) * wide.columns + PAD, 1, columns);
+  }, 16384);
+  for (let x = 0; x < wide.columns; x++) extend(PAD * wide.columns + x, wide.columns, rows);
+  return wide;
+}
+
+/** Catmull and Rom's curve between the middle two of four values. */
+const cubic = (a: number, b: number, c: number, d: number, t: number): number =>
+  b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+
+/** Enlarges a field to twice its size or one less, bicubically. `shift` moves where each cell is read, by under 2 coarse cells. */
+export function* doubled(
+  coarse: Field,
+  shape: Omit<Field, "values">,
+  shift?: readonly [x: Field, y: Field],
+): Work<Field> {
+  const { columns: stride, values: v } = yield* padded(coarse), fine = fieldLike(shape), { columns, values } = fine;
+  yield* eachRow(fine, (y) => {
+    for (let x = 0, cell = y * columns; x < columns; x++, cell++) {
+      const u = x / 2 - 0.25 + PAD + (shift ? shift[0].values[cell] : 0),
+        w = y / 2 - 0.25 + PAD + (shift ? shift[1].values[cell] : 0);
+      const s = u - (u | 0), b = (w | 0) * stride + (u | 0) - 1, a = b - stride, c = b + stride, d = c + stride;
+      values[cell] = cubic(
+        cubic(v[a], v[a + 1], v[a + 2], v[a + 3], s),
+        cubic(v[b], v[b + 1], v[b + 2], v[b + 3], s),
+        cubic(v[c], v[c + 1], v[c + 2], v[c + 3], s),
+        cubic(v[d], v[d + 1], v[d + 2], v[d + 3], s),
+        w - (w | 0),
+      );
+    }
+  }, 2048);
+  return fine;
+}
+
+/** Replaces each NaN with a value that carries on smoothly from the cells around, or with 0 if there are none. */
+export function* fillGaps(field: Field): Work {
+  const { values } = field;
+  let gaps = false;
+  yield* inSlices(values.length, (from, to) => gaps ||= values.subarray(from, to).includes(NaN), 32768);
+  if (!gaps) return;
+  if (values.length === 1) return void values.fill(0);
+  const half = yield* halved(field);
+  yield* fillGaps(half);
+  const smooth = yield* doubled(half, field);
+  yield* inSlices(values.length, (from, to) => {
+    for (let i = from; i < to; i++) if (Number.isNaN(values[i])) values[i] = smooth.values[i];
+  });
+}
+
+/** Only what is wider than about 2 to the power `halvings` cells. NaN is left out. */
+export function* smoothed(field: Field, halvings: number): Work<Field> {
+  if (halvings <= 0) return yield* fillGaps(field), field;
+  return yield* doubled(yield* smoothed(yield* halved(field), halvings - 1), field);
+}
+
+/** The steepness at a cell, in values per cell, by differences with its neighbours. */
+export function slopeAt({ columns, rows, values }: Field, x: number, y: number): number {
+  const i = y * columns + x;
+  const dx = values[x < columns - 1 ? i + 1 : i] - values[x > 0 ? i - 1 : i];
+  const dy = values[y < rows - 1 ? i + columns : i] - values[y > 0 ? i - columns : i];
+  return Math.sqrt(dx * dx + dy * dy) / 2;
+}

@@ -1,0 +1,111 @@
+/** Noise to finished landscape, at once or a little in each frame. */
+import { anObject, between, callable, checkCells, checkOptions, type Rules } from "../grid/checks.ts";
+import { checkGrid, withHeights } from "../grid/grid.ts";
+import { complete, type Work } from "../grid/work.ts";
+import { createLayout } from "../kernels/emit/layout.ts";
+import { type BakedGrid, bakeLandscape } from "./bake/landscape.ts";
+import type { Ticker } from "./bake/weather.ts";
+import { bytesFor } from "./erode_grid.ts";
+import { LAYERS, MASKS, type Terrain } from "./layers.ts";
+import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics, TERRAIN_RULES, type TerrainOptions } from "./options.ts";
+import { beginTick, continueTick } from "./tick.ts";
+
+export type { BakedGrid };
+
+const SHARED = [
+  "preset",
+  "strength",
+  "seed",
+  "seaLevel",
+
+  "capacity",
+  "looseness",
+  "strata",
+  "strataContrast",
+  "rockVariation",
+  "talusAngle",
+  "creep",
+] as const;
+
+/** The options that a bake shares with the live systems. */
+export interface BakeOptions extends Pick<PhysicsOptions & TerrainOptions, typeof SHARED[number]> {
+  /** Told the share that is done, from 0 to 1. */
+  onProgress?: (share: number) => void;
+}
+
+/** A bake under way. */
+export interface Bake {
+  /** From 0 to 1. */
+  readonly progress: number;
+  /** The landscape, once it is finished. */
+  readonly result: BakedGrid | undefined;
+  /** Works for about this many milliseconds, and says whether it is over: finished or cancelled. */
+  step(budgetMs: number): boolean;
+  /** Stops it and lets its memory go. */
+  cancel(): void;
+}
+
+export const BAKE_RULES = {
+  ...Object.fromEntries(SHARED.map((name) => [name, { ...TERRAIN_RULES, ...PHYSICS_RULES }[name]])),
+  onProgress: callable,
+} as Rules<BakeOptions>;
+
+const tileByTile: Ticker = function* (sim, ticks, ticked) {
+  for (let tick = 0; tick < ticks; tick++) {
+    for (beginTick(sim); sim.sweep; yield) continueTick(sim);
+    ticked(1);
+  }
+};
+
+/** Checks and copies the input now, and returns the rest as work. */
+export function bakeWork(grid: Terrain, options: BakeOptions, ticker: Ticker = tileByTile): Work<BakedGrid> {
+  const { onProgress = () => {}, seaLevel = null, ...given } = checkOptions(options, BAKE_RULES);
+  anObject("grid", grid);
+  bytesFor(grid.columns, grid.rows, createLayout(128, 128));
+  checkGrid(grid);
+  const copy: Terrain = withHeights(grid, grid.heights.slice());
+  for (const name of MASKS.filter((name) => grid[name] !== undefined)) {
+    checkCells(name, grid[name]!, { cells: grid.heights.length, max: LAYERS[name].max! });
+    copy[name] = grid[name]!.slice();
+  }
+  const physics = { ...resolvePhysics(grid.cellSize, given), seaLevel };
+  return (function* () {
+    const baked = yield* bakeLandscape(copy, { physics, ownStrata: given.strata !== undefined, ticker, onProgress });
+    onProgress(1);
+    return baked;
+  })();
+}
+
+/**
+ * Turns any heightmap into a river-cut landscape with its mountains in the same places.
+ *
+ * ```ts
+ * const { heights, flow, deposits } = bakeGrid(noise, { preset: "alpine" });
+ * ```
+ */
+export const bakeGrid = (grid: Terrain, options: BakeOptions = {}): BakedGrid => complete(bakeWork(grid, options));
+
+/** `bakeGrid` for a loading screen: call `step` once a frame. The result has the same bits. */
+export function startBake(grid: Terrain, options: BakeOptions = {}): Bake {
+  const { onProgress } = checkOptions(options, BAKE_RULES);
+  const progressed = (share: number): void => {
+    bake.progress = share;
+    onProgress?.(share);
+  };
+  let work: Work<BakedGrid> | undefined = bakeWork(grid, { ...options, onProgress: progressed });
+  const bake = {
+    progress: 0,
+    result: undefined as BakedGrid | undefined,
+    step(budgetMs: number): boolean {
+      between(0, Infinity)("budgetMs", budgetMs);
+      const end = performance.now() + budgetMs;
+      do {
+        const slice = work?.next();
+        if (slice?.done) [bake.result, work] = [slice.value, undefined];
+      } while (work && performance.now() < end);
+      return !work;
+    },
+    cancel: (): void => void (work = undefined),
+  };
+  return bake;
+}

@@ -1,0 +1,214 @@
+/** The bake from start to end: each level is enlarged from the last, drained, lifted and eroded. */
+import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
+import { routeFlow } from "../../grid/flow.ts";
+import { withHeights } from "../../grid/grid.ts";
+import { clamp, mix } from "../../grid/math.ts";
+import { inSlices, type Work } from "../../grid/work.ts";
+import { MASKS, type Terrain } from "../layers.ts";
+import type { Ledger } from "../ledger.ts";
+import { type Physics, USUAL_RAIN } from "../options.ts";
+import { PRESETS } from "../presets.ts";
+import type { Simulation } from "../simulation.ts";
+import { drain, uplift } from "./drain.ts";
+import { type Level, type Pyramid, pyramidOf } from "./levels.ts";
+import { refined, sideOf } from "./refine.ts";
+import { type Ticker, weather, type Weathered, type Weathering } from "./weather.ts";
+
+/** A finished landscape, with its maps for texturing. `addTerrain` takes it as it is. */
+export interface BakedGrid extends Terrain {
+  /** The depth of the sea, and of the rivers under the usual rain, in height units. */
+  water: Float32Array;
+  /** The number of cells whose rain passes through each. */
+  flow: Float32Array;
+  /** How much lower the ground is than the input, and the depth of fresh silt and scree on it. */
+  wear: Float32Array;
+  deposits: Float32Array;
+  /** The vertical scale that the bake worked at. Give it to a live world for the same kind of erosion. */
+  verticalScale: number;
+  ledger: Ledger;
+}
+
+export interface Baking {
+  readonly physics: Physics;
+  /** Whether the caller gave `strata`. A preset's are made to suit the relief. */
+  readonly ownStrata: boolean;
+  readonly ticker: Ticker;
+  readonly onProgress: (share: number) => void;
+}
+
+const DRYING_TICKS = 80;
+/** Levels up to this side shape the large valleys, and those from `FINE` on the gullies. */
+const COARSE = 90, FINE = 360;
+const USUAL_DRIFT = 0.25, MOST_EXTRA = 1.8;
+/** The most that the sea floor gains, as a share of the map's side. */
+const SEA_SILT = 1 / 1200;
+const BEDS_IN_RELIEF = 5;
+/** In cells. */
+const DEEPEST_RIVER = 0.03;
+
+const ticksOf = (level: Level): number => sideOf(level) < COARSE ? 120 : sideOf(level) < FINE ? 130 : 170;
+
+/** A level's physics, for cells of 1. */
+function physicsOf(level: Level, { lowest, relief }: Pyramid, { physics, ownStrata }: Baking): Physics {
+  const { coarse, fine } = PRESETS[physics.preset], { strength, seaLevel, strata } = physics;
+  // Beyond a few times the usual strength there would be no mountains left.
+  const force = strength < 1 ? Math.sqrt(strength) : 3 * strength / (2 + strength);
+  const fineness = level.halvings === 0 ? 1 : clamp((sideOf(level) - COARSE) / (FINE - COARSE), 0, 1);
+  return {
+    ...physics,
+    cellSize: 1,
+    verticalScale: 1,
+    seed: physics.seed + (level.columns + level.rows + 8 >> 4),
+    strength: force * mix(coarse, fine, fineness),
+    seaLevel: seaLevel === null ? null : clamp(seaLevel - lowest, -relief, 2 * relief) * level.scale,
+    strata: (ownStrata || strata === 0 ? strata : relief / BEDS_IN_RELIEF) * level.scale,
+  };
+}
+
+/** Puts protected ground back where the input has it. */
+function* protect(ground: Float32Array, { protection, values }: Level): Work {
+  yield* inSlices(protection ? ground.length : 0, (from, to) => {
+    for (let i = from; i < to; i++) ground[i] = mix(ground[i], values[i], protection![i]);
+  });
+}
+
+function* erodeLevel(
+  ground: Float32Array,
+  level: Level,
+  physics: Physics,
+  run: Weathering["run"],
+): Work<Weathered> {
+  const finest = level.halvings === 0, coarse = sideOf(level) < COARSE, sea = physics.seaLevel ?? -Infinity;
+  const flow = yield* routeFlow({ ...level, cellSize: 1, heights: ground }, sea),
+    draining = { level, flow, base: Math.max(0, sea) };
+  yield* drain(ground, draining, {
+    filled: coarse ? 0.35 : level.protection ? 1 : 0.8,
+    grade: finest ? 0.2 : 0.4,
+  });
+  if (sideOf(level) > COARSE / 2 && sideOf(level) < FINE) {
+    yield* uplift(ground, draining, PRESETS[physics.preset].sharpness);
+  }
+  yield* protect(ground, level);
+  const weathered = yield* weather(ground, {
+    level,
+    physics,
+    area: flow.area,
+    ticks: ticksOf(level),
+    dryTicks: finest ? DRYING_TICKS : 0,
+    run,
+  });
+  // Waves would spread what the rivers bring, so the coast stays about where it was.
+  const silt = SEA_SILT * sideOf(level);
+  yield* inSlices(ground.length, (from, to) => {
+    for (let i = from; i < to; i++) if (level.values[i] < sea) ground[i] = Math.min(ground[i], level.values[i] + silt);
+  });
+  if (!finest) return weathered;
+  // Fans dam shallow ponds as they dry.
+  const after = yield* routeFlow({ ...level, cellSize: 1, heights: ground }, sea);
+  yield* drain(ground, { ...draining, flow: after }, { filled: 1, grade: 0.002 });
+  yield* protect(ground, level);
+  return weathered;
+}
+
+/** Turns the finest level back into the input's units. Returns the grains in the input and in the result. */
+function* finish(
+  baked: BakedGrid,
+  terrain: Terrain,
+  { lowest, scale, physics }: { lowest: number; scale: number; physics: Physics },
+): Work<bigint[]> {
+  const { heights, water, flow, wear, deposits } = baked, sea = physics.seaLevel ?? -Infinity, totals = [0n, 0n];
+  const amount = Math.sqrt(Math.min(1, physics.strength)),
+    grainsOf = (height: number): number => Math.floor((height - lowest) * scale * GRAINS_PER_CELL + 0.5);
+  yield* inSlices(heights.length, (from, to) => {
+    let before = 0, after = 0;
+    for (let i = from; i < to; i++) {
+      const input = terrain.heights[i], share = terrain.protection?.[i] === 1 ? 0 : amount;
+      if (terrain.absent?.[i]) {
+        heights[i] = Number.isFinite(input) ? input : 0;
+        continue;
+      }
+      heights[i] = mix(input, heights[i] / scale + lowest, share);
+      wear[i] = Math.max(0, input - heights[i]);
+      deposits[i] *= share / scale;
+      water[i] = heights[i] < sea ? sea - heights[i] : Math.min(DEEPEST_RIVER, flow[i] * USUAL_RAIN) / scale;
+      before += grainsOf(input);
+      after += grainsOf(heights[i]);
+    }
+    totals[0] += BigInt(before);
+    totals[1] += BigInt(after);
+  }, 4096);
+  return totals;
+}
+
+/** One ledger from those of the levels, in the finest's grains. What shaping and resampling moved counts as edited. */
+function joinLedgers(ledgers: [halvings: number, Ledger][], [loaded, bed]: bigint[], grainHeight: number): Ledger {
+  let standing = loaded, edited = 0n, exported = 0n;
+  for (const [halvings, ledger] of ledgers) {
+    const inFinest = (grains: number): bigint => BigInt(grains) << BigInt(3 * halvings);
+    edited += inFinest(ledger.loaded) - standing;
+    exported += inFinest(ledger.exported) + inFinest(ledger.suspended);
+    standing = inFinest(ledger.bed);
+  }
+  edited += bed - standing;
+  const error = Number(bed + exported - loaded - edited);
+  return {
+    bed: Number(bed),
+    suspended: 0,
+    exported: Number(exported),
+    loaded: Number(loaded),
+    unloaded: 0,
+    edited: Number(edited),
+    error,
+    grainHeight,
+  };
+}
+
+/** The terrain must have been checked, and must not change meanwhile. */
+export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid> {
+  const { physics, ticker, onProgress } = baking,
+    pyramid = yield* pyramidOf(terrain, PRESETS[physics.preset].steepness),
+    { levels, step } = pyramid;
+  const lowest = pyramid.lowest < Infinity ? pyramid.lowest : 0, cells = terrain.heights.length;
+  const effort = levels.reduce((sum, level) => sum + level.values.length * ticksOf(level), cells * DRYING_TICKS);
+  const ledgers: [number, Ledger][] = [];
+  let ground: Float32Array = levels[0].values.slice(), done = 0, drift = 1, last!: Weathered;
+  for (const [index, level] of levels.entries()) {
+    const own = physicsOf(level, { ...pyramid, lowest }, baking), sea = own.seaLevel ?? -Infinity;
+    if (index > 0) {
+      ({ ground, drift } = yield* refined(ground, {
+        coarse: levels[index - 1],
+        fine: level,
+        step: step * level.scale,
+        sea,
+        seed: own.seed,
+      }));
+    }
+    // Ground that has kept its shape well, as a lone mountain does, can take more.
+    if (sideOf(level) < FINE) own.strength *= clamp(USUAL_DRIFT / drift || 1, 1, MOST_EXTRA);
+    const run = (sim: Simulation, ticks: number): Work =>
+      ticker(sim, ticks, (count) => onProgress(0.99 * (done += count * ground.length) / effort));
+    last = yield* erodeLevel(ground, level, own, run);
+    ledgers.push([level.halvings, last.ledger]);
+  }
+  const { scale } = levels.at(-1)!,
+    masks = Object.fromEntries(MASKS.filter((name) => terrain[name]).map((name) => [name, terrain[name]]));
+  const maps = {
+    water: new Float32Array(cells),
+    flow: last.flow!,
+    wear: new Float32Array(cells),
+    deposits: last.deposits!,
+  };
+  const baked = {
+    ...withHeights(terrain, ground),
+    ...masks,
+    ...maps,
+    verticalScale: scale * terrain.cellSize,
+    ledger: last.ledger,
+  };
+  const totals = yield* finish(baked, terrain, {
+    lowest,
+    scale,
+    physics: pyramid.relief > 0 ? physics : { ...physics, strength: 0 },
+  });
+  return { ...baked, ledger: joinLedgers(ledgers, totals, 1 / scale / GRAINS_PER_CELL) };
+}

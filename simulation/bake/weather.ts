@@ -1,0 +1,94 @@
+/** Runs the kernels on one level of a bake. */
+import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
+import { inSlices, type Work } from "../../grid/work.ts";
+import { createLayout } from "../../kernels/emit/layout.ts";
+import { loadGround } from "../ground.ts";
+import { type Ground, LAYERS, MASKS } from "../layers.ts";
+import { countLedger, type Ledger } from "../ledger.ts";
+import { type Physics, USUAL_RAIN } from "../options.ts";
+import { viewing } from "../read.ts";
+import { createSimulation, setPhysics, type Simulation } from "../simulation.ts";
+import type { Level } from "./levels.ts";
+
+/** Advances a simulation, and tells `ticked` how many ticks it has done since it last told it. */
+export type Ticker = (sim: Simulation, ticks: number, ticked: (ticks: number) => void) => Work;
+
+export interface Weathering {
+  readonly level: Level;
+  /** For cells of 1. */
+  readonly physics: Physics;
+  /** The cells that drain through each, so that the rivers can start full. */
+  readonly area: Float32Array;
+  readonly ticks: number;
+  /** Ticks with no rain after those. */
+  readonly dryTicks: number;
+  readonly run: (sim: Simulation, ticks: number) => Work;
+}
+
+export interface Weathered {
+  readonly ledger: Ledger;
+  /** After drying only. `flow` is from before it, in cells whose rain it equals. */
+  readonly flow?: Float32Array;
+  readonly deposits?: Float32Array;
+}
+
+/** A bake rains less than a live world, and cuts harder to match, so that its rivers stay narrow. */
+const RAIN_SHARE = 0.3;
+const DEEPEST_START = 0.05;
+
+function stormOf(physics: Physics): Physics {
+  const harder = 1 / Math.sqrt(RAIN_SHARE);
+  return {
+    ...physics,
+    maps: true,
+    rain: USUAL_RAIN * RAIN_SHARE,
+    evaporation: 0,
+    strength: physics.strength * harder,
+    capacity: physics.capacity * harder * 12,
+    settling: 0.05,
+    threshold: Math.max(0, physics.threshold - 1.5) / harder,
+    rockVariation: Math.min(1, 1.3 * physics.rockVariation),
+    talusRate: 1,
+    creep: 0.4 * physics.creep,
+  };
+}
+
+function* groundOn(heights: Float32Array, { level, area }: Weathering): Work<Ground> {
+  const grains = new Int32Array(heights.length),
+    water = new Float32Array(heights.length),
+    layers: Ground["layers"] = { water };
+  for (const name of MASKS) if (level[name]) layers[name] = new Float32Array(heights.length);
+  yield* inSlices(heights.length, (from, to) => {
+    for (let i = from; i < to; i++) {
+      grains[i] = level.absent?.[i] ? VOID : Math.floor(heights[i] * GRAINS_PER_CELL + 0.5);
+      water[i] = Math.min(DEEPEST_START, area[i] * USUAL_RAIN * RAIN_SHARE) * GRAINS_PER_CELL *
+        Math.min(1, level.rain?.[i] ?? 1);
+    }
+    for (const name of MASKS) {
+      for (let i = from; level[name] && i < to; i++) layers[name]![i] = level[name][i] - (LAYERS[name].usual ?? 0);
+    }
+  });
+  return { x: 0, y: 0, columns: level.columns, rows: level.rows, grains, layers };
+}
+
+/** Erodes `heights` in place. What the water still carries at the end is in the ledger, and not on the ground. */
+export function* weather(heights: Float32Array, weathering: Weathering): Work<Weathered> {
+  const { ticks, dryTicks, run } = weathering, storm = stormOf(weathering.physics);
+  const ground = yield* groundOn(heights, weathering), sim = createSimulation(createLayout(128, 128), storm);
+  yield* loadGround(sim, ground);
+  yield* run(sim, ticks);
+  const maps = dryTicks > 0
+    ? { flow: new Float32Array(heights.length), deposits: new Float32Array(heights.length) }
+    : undefined;
+  if (maps) {
+    yield* viewing(sim, ground, { flow: maps.flow });
+    yield* inSlices(heights.length, (from, to) => {
+      for (let i = from; i < to; i++) maps.flow[i] /= RAIN_SHARE;
+    });
+    // A trace of rain keeps the same kernels in use.
+    setPhysics(sim, { ...storm, rain: 1e-12, evaporation: 0.05 });
+    yield* run(sim, dryTicks);
+  }
+  yield* viewing(sim, ground, { heights, ...maps && { deposits: maps.deposits } });
+  return { ledger: yield* countLedger(sim), ...maps };
+}
