@@ -36,7 +36,7 @@ export function createGame(options: ErosionOptions): Game {
 
 /** The milliseconds that one erosion tick of a grid takes. */
 export function tickMs(grid: Grid): number {
-  const ticks = Math.ceil(2 ** 27 / grid.heights.length / 4) * 4;
+  const ticks = Math.ceil(2 ** 27 / grid.heights.length / 8) * 8;
   return (fastest(() => erodeGrid(grid, { ticks: 2 * ticks }), 1) - fastest(() => erodeGrid(grid, { ticks: 0 }), 1)) /
     (2 * ticks);
 }

@@ -125,8 +125,8 @@ const DEFAULTS: Omit<Physics, "cellSize" | "rain"> = {
   strataContrast: 0.8,
   rockVariation: 0.7,
   talusAngle: 40,
-  talusRate: 0.5,
-  talusEvery: 4,
+  talusRate: 1,
+  talusEvery: 8,
   creep: 0.05,
   seaLevel: null,
 };

@@ -31,7 +31,7 @@ export const PRESETS: Readonly<Record<PresetName, Preset>> = {
     steepness: 1,
   },
   "rolling hills": {
-    physics: { talusAngle: 33, talusEvery: 1, creep: 0.5, capacity: 0.4 },
+    physics: { talusAngle: 33, talusEvery: 2, creep: 0.5, capacity: 0.4 },
     coarse: 1.2,
     fine: 0.7,
     sharpness: 1.5,

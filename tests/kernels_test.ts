@@ -21,7 +21,7 @@ describe("the emitted kernels", () => {
 
   it("give them on tiles that are away from any border", () => {
     assertMatches(rough(130, 96), { ticks: 12, rain: 0.01 });
-    assertMatches(rough(384, 384), { ticks: 4, rain: 0.01 });
+    assertMatches(rough(384, 384), { ticks: 3, rain: 0.01, talusEvery: 2 });
   });
 
   it("give them for any shape, options and absent cells", () =>

@@ -64,7 +64,7 @@ describe("a frame", () => {
     const play = (...systems) => Array.from({ length: 20 }, () => systems.forEach((system) => system(world)));
     assertThrows(() => play(hydraulic), Error, "begin");
     assertThrows(() => play(begin, hydraulic), Error, "talus");
-    assertEquals(erosion.tick, 3);
+    assertEquals(erosion.tick, 7);
     const other = game(rough(20, 20));
     for (let i = 0; i < 20; i++) {
       for (const name of ["begin", "hydraulic", "talus"]) other.erosion.systems[name](other.world);

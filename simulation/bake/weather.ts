@@ -48,7 +48,7 @@ function stormOf(physics: Physics): Physics {
     settling: 0.05,
     threshold: Math.max(0, physics.threshold - 1.5) / harder,
     rockVariation: Math.min(1, 1.3 * physics.rockVariation),
-    talusRate: 1,
+    talusEvery: physics.talusEvery / 2,
     creep: 0.4 * physics.creep,
   };
 }

@@ -1,5 +1,5 @@
 /** One run of the simulation whose hash is the same on every engine. `library` is the package, however it was loaded. */
-export const PINNED_HASH = "655bd636c22f54d4";
+export const PINNED_HASH = "d9f3fed1779d9e68";
 
 export function pinnedRun(
   { addRiver, addTerrain, generateRiver, createErosion, runTicks, setOptions, stateHash },
