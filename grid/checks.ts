@@ -8,6 +8,7 @@ export type Rules<T> = { readonly [K in keyof T]-?: Check };
 
 export function show(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value);
+  if (Array.isArray(value) && value.length <= 4) return `[${value.map(show).join(", ")}]`;
   return typeof value === "object" && value ? `a value of type ${value.constructor?.name ?? "Object"}` : String(value);
 }
 

@@ -1,4 +1,4 @@
-import { anObject, checkArray, point, scale, size } from "./checks.ts";
+import { type Check, checkArray, point, rule, scale, size } from "./checks.ts";
 import { inSlices, type Work } from "./work.ts";
 
 /** A position in world units. */
@@ -20,9 +20,14 @@ export interface Grid {
   origin?: Point;
 }
 
+export const aGrid: Check = rule(
+  "an object with columns, rows, cellSize and heights",
+  (value) => "heights" in Object(value),
+);
+
 /** Checks everything about a grid but its heights' values. */
 export function checkShape(grid: Grid): void {
-  anObject("grid", grid);
+  aGrid("grid", grid);
   size("columns", grid.columns);
   size("rows", grid.rows);
   scale("cellSize", grid.cellSize);

@@ -1,6 +1,6 @@
 /** Noise to finished landscape, at once or a little in each frame. */
-import { anObject, between, callable, checkCells, checkOptions, type Rules } from "../grid/checks.ts";
-import { checkGrid, withHeights } from "../grid/grid.ts";
+import { between, callable, checkCells, checkOptions, type Rules } from "../grid/checks.ts";
+import { aGrid, checkGrid, nameCell, withHeights } from "../grid/grid.ts";
 import { complete, type Work } from "../grid/work.ts";
 import { createLayout } from "../kernels/emit/layout.ts";
 import { type BakedGrid, bakeLandscape } from "./bake/landscape.ts";
@@ -60,9 +60,11 @@ const tileByTile: Ticker = function* (sim, ticks, ticked) {
 /** Checks and copies the input now, and returns the rest as work. */
 export function bakeWork(grid: Terrain, options: BakeOptions, ticker: Ticker = tileByTile): Work<BakedGrid> {
   const { onProgress = () => {}, seaLevel = null, ...given } = checkOptions(options, BAKE_RULES);
-  anObject("grid", grid);
+  aGrid("grid", grid);
   bytesFor(grid.columns, grid.rows, createLayout(128, 128));
   checkGrid(grid);
+  const hole = grid.heights.findIndex((height, i) => (height === -9999 || height === -32768) && !grid.absent?.[i]);
+  if (hole >= 0) throw new RangeError(`${nameCell(grid, hole)}, which stands for no data; mark such cells in absent`);
   const copy: Terrain = withHeights(grid, grid.heights.slice());
   for (const name of MASKS.filter((name) => grid[name] !== undefined)) {
     checkCells(name, grid[name]!, { cells: grid.heights.length, max: LAYERS[name].max! });

@@ -1,7 +1,7 @@
 /** The simulation as a plain function of a grid, with no ECS. */
-import { anObject, checkArray, checkOptions, count, rule, type Rules, size } from "../grid/checks.ts";
+import { checkArray, checkOptions, count, rule, type Rules, size } from "../grid/checks.ts";
 import { keepAbsent } from "../grid/fixed_point.ts";
-import { checkShape, type Point, withHeights } from "../grid/grid.ts";
+import { aGrid, checkShape, type Point, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
 import { PAGE_BYTES } from "../kernels/emit/program.ts";
 import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
@@ -109,7 +109,7 @@ function outputsOf(
  */
 export function erodeGrid(grid: Terrain, options: ErodeOptions = {}): ErodeResult {
   const given = checkOptions(options, RULES);
-  anObject("grid", grid);
+  aGrid("grid", grid);
   const { columns, rows, cellSize } = grid;
   const bytes = stateBytes(columns, rows);
   checkShape(grid);

@@ -24,7 +24,7 @@ export const PRESETS: Readonly<Record<PresetName, Preset>> = {
     steepness: 2.6,
   },
   badlands: {
-    physics: { talusAngle: 55, threshold: 0, creep: 0, rockVariation: 0.4, capacity: 2 },
+    physics: { talusAngle: 55, threshold: 0.7, creep: 0.03, rockVariation: 0.4, capacity: 2 },
     coarse: 0.35,
     fine: 3.2,
     sharpness: 0.8,

@@ -1,6 +1,6 @@
 /** Checks new ground, and cuts it into chunks. Nothing changes until all of it has passed. */
-import { anObject, checkOptions, later, type Rules, wholeBetween } from "../grid/checks.ts";
-import { checkShape, type Grid, type Point } from "../grid/grid.ts";
+import { checkOptions, later, type Rules, wholeBetween } from "../grid/checks.ts";
+import { aGrid, checkShape, type Grid, type Point } from "../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../grid/rect.ts";
 import { anchorOf, stateBytes } from "../simulation/erode_grid.ts";
 import { extrasOf, groundOf, type Layer, LAYERS, type Terrain } from "../simulation/layers.ts";
@@ -99,7 +99,7 @@ export function addChunk(erosion: object, chunk: ChunkInput, timing?: Timing): n
 /** Cuts a grid of any shape into chunk entities, and returns their ids row by row. */
 export function addTerrain(erosion: object, grid: Terrain, timing?: Timing): number[] {
   const engine = engineOf(erosion), { chunkSize, given, placed } = engine;
-  anObject("grid", grid);
+  aGrid("grid", grid);
   stateBytes(grid.columns, grid.rows);
   checkShape(grid);
   const cellSize = placed || given.cellSize ? engine.sim.physics.cellSize : grid.cellSize;

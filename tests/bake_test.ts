@@ -88,6 +88,16 @@ describe("bakeGrid", () => {
     heights.forEach((height, i) => height < 0 && assertAlmostEquals(height + water[i], 0, 1e-4));
   });
 
+  it("is not swayed by the depth of the sea, stays in range, and spares rock that cannot be cut", () => {
+    const noise = island(96, 3),
+      deepened = (by) =>
+        bakeGrid({ ...noise, heights: noise.heights.map((h) => h < 0 ? h * by : h) }, { seaLevel: 0 }).heights;
+    assertAlmostEquals(highest(deepened(50)) / highest(deepened(2)), 1, 0.05);
+    assert(highest(bakeGrid(noise, { preset: "alpine" }).heights) <= highest(noise.heights));
+    assertLess(meanGap(bakeGrid({ ...noise, hardness: noise.heights.map(() => 1) }).heights, noise.heights), 1e-3);
+    assertThrows(() => bakeGrid({ ...noise, heights: noise.heights.with(7, -9999) }), RangeError, "no data");
+  });
+
   it("takes any shape, holes and masks, and moves no protected cell", () =>
     property(25, {
       columns: between(1, 110),

@@ -1,7 +1,7 @@
 /** The bake from start to end: each level is enlarged from the last, drained, lifted and eroded. */
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { routeFlow } from "../../grid/flow.ts";
-import { withHeights } from "../../grid/grid.ts";
+import { rangeOf, withHeights } from "../../grid/grid.ts";
 import { clamp, mix } from "../../grid/math.ts";
 import { inSlices, type Work } from "../../grid/work.ts";
 import { MASKS, type Terrain } from "../layers.ts";
@@ -20,7 +20,7 @@ export interface BakedGrid extends Terrain {
   water: Float32Array;
   /** The number of cells whose rain passes through each. */
   flow: Float32Array;
-  /** How much lower the ground is than the input, and the depth of fresh silt and scree on it. */
+  /** The rock that the last rains cut away, and the depth of fresh silt and scree on it. */
   wear: Float32Array;
   deposits: Float32Array;
   /** The vertical scale that the bake worked at. Give it to a live world for the same kind of erosion. */
@@ -65,10 +65,13 @@ function physicsOf(level: Level, { lowest, relief }: Pyramid, { physics, ownStra
   };
 }
 
-/** Puts protected ground back where the input has it. */
-function* protect(ground: Float32Array, { protection, values }: Level): Work {
-  yield* inSlices(protection ? ground.length : 0, (from, to) => {
-    for (let i = from; i < to; i++) ground[i] = mix(ground[i], values[i], protection![i]);
+/** Puts ground back where the input has it, as far as it is protected, or too hard or too dry for water to have shaped. */
+function* protect(ground: Float32Array, { protection, hardness, rain, values }: Level): Work {
+  yield* inSlices(protection || hardness || rain ? ground.length : 0, (from, to) => {
+    for (let i = from; i < to; i++) {
+      const hard = (hardness?.[i] ?? 0) * (hardness?.[i] ?? 0);
+      ground[i] = mix(ground[i], values[i], Math.max(protection?.[i] ?? 0, hard * hard, 1 - 10 * (rain?.[i] ?? 1)));
+    }
   });
 }
 
@@ -117,18 +120,24 @@ function* finish(
   { lowest, scale, physics }: { lowest: number; scale: number; physics: Physics },
 ): Work<bigint[]> {
   const { heights, water, flow, wear, deposits } = baked, sea = physics.seaLevel ?? -Infinity, totals = [0n, 0n];
+  // Peaks that uplift has raised are brought back into the input's range.
+  const { highest } = yield* rangeOf(terrain),
+    peak = (yield* rangeOf(baked)).highest / scale + lowest,
+    shore = Math.max(lowest, sea);
+  const squeeze = peak > highest && highest > shore ? (highest - shore) / (peak - shore) : 1;
   const amount = Math.sqrt(Math.min(1, physics.strength)),
     grainsOf = (height: number): number => Math.floor((height - lowest) * scale * GRAINS_PER_CELL + 0.5);
   yield* inSlices(heights.length, (from, to) => {
     let before = 0, after = 0;
     for (let i = from; i < to; i++) {
-      const input = terrain.heights[i], share = terrain.protection?.[i] === 1 ? 0 : amount;
+      const input = terrain.heights[i], share = terrain.protection?.[i] === 1 || input < lowest ? 0 : amount;
       if (terrain.absent?.[i]) {
         heights[i] = Number.isFinite(input) ? input : 0;
         continue;
       }
-      heights[i] = mix(input, heights[i] / scale + lowest, share);
-      wear[i] = Math.max(0, input - heights[i]);
+      const shaped = Math.max(0, heights[i]) / scale + lowest;
+      heights[i] = mix(input, Math.min(highest, shaped > shore ? shore + (shaped - shore) * squeeze : shaped), share);
+      wear[i] *= share / scale;
       deposits[i] *= share / scale;
       water[i] = heights[i] < sea ? sea - heights[i] : Math.min(DEEPEST_RIVER, flow[i] * USUAL_RAIN) / scale;
       before += grainsOf(input);
@@ -166,7 +175,7 @@ function joinLedgers(ledgers: [halvings: number, Ledger][], [loaded, bed]: bigin
 /** The terrain must have been checked, and must not change meanwhile. */
 export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid> {
   const { physics, ticker, onProgress } = baking,
-    pyramid = yield* pyramidOf(terrain, PRESETS[physics.preset].steepness),
+    pyramid = yield* pyramidOf(terrain, { ...PRESETS[physics.preset], seaLevel: physics.seaLevel }),
     { levels, step } = pyramid;
   const lowest = pyramid.lowest < Infinity ? pyramid.lowest : 0, cells = terrain.heights.length;
   const effort = levels.reduce((sum, level) => sum + level.values.length * ticksOf(level), cells * DRYING_TICKS);
@@ -194,9 +203,7 @@ export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid
     masks = Object.fromEntries(MASKS.filter((name) => terrain[name]).map((name) => [name, terrain[name]]));
   const maps = {
     water: new Float32Array(cells),
-    flow: last.flow!,
-    wear: new Float32Array(cells),
-    deposits: last.deposits!,
+    ...last.maps!,
   };
   const baked = {
     ...withHeights(terrain, ground),

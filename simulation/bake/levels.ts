@@ -27,6 +27,8 @@ export interface Pyramid {
 const COARSEST = 45, THINNEST = 8;
 /** Steepness is judged at this size or less, and scaled to this slope. */
 const JUDGED = 90, SLOPE = 0.28;
+/** The depth of sea that takes part, as a share of the height of the land. */
+const SHELF = 0.06;
 /** In cells. */
 const MOST_RELIEF = 16000;
 
@@ -52,11 +54,18 @@ function typicalSlope(field: Field): number {
   return squares / sum || 0;
 }
 
-export function* pyramidOf(terrain: Terrain, steepness: number): Work<Pyramid> {
-  const { columns, rows, heights, absent } = terrain, { lowest, highest } = yield* rangeOf(terrain);
+export function* pyramidOf(
+  terrain: Terrain,
+  { steepness, seaLevel }: { steepness: number; seaLevel: number | null },
+): Work<Pyramid> {
+  const { columns, rows, heights, absent } = terrain, { highest, lowest: deepest } = yield* rangeOf(terrain);
+  // Rivers end at the sea, so its depths have no bearing on the land.
+  const lowest = seaLevel !== null && seaLevel < highest
+    ? Math.max(deepest, seaLevel - SHELF * (highest - seaLevel))
+    : deepest;
   const fields = [fieldLike(terrain)], masks: Masks[] = [terrain];
   yield* inSlices(heights.length, (from, to) => {
-    for (let i = from; i < to; i++) fields[0].values[i] = absent?.[i] ? NaN : heights[i] - lowest;
+    for (let i = from; i < to; i++) fields[0].values[i] = absent?.[i] ? NaN : Math.max(0, heights[i] - lowest);
   });
   for (
     let field = fields[0];

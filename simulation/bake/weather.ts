@@ -28,8 +28,7 @@ export interface Weathering {
 export interface Weathered {
   readonly ledger: Ledger;
   /** After drying only. `flow` is from before it, in cells whose rain it equals. */
-  readonly flow?: Float32Array;
-  readonly deposits?: Float32Array;
+  readonly maps?: Record<"flow" | "wear" | "deposits", Float32Array>;
 }
 
 /** A bake rains less than a live world, and cuts harder to match, so that its rivers stay narrow. */
@@ -77,9 +76,8 @@ export function* weather(heights: Float32Array, weathering: Weathering): Work<We
   const ground = yield* groundOn(heights, weathering), sim = createSimulation(createLayout(128, 128), storm);
   yield* loadGround(sim, ground);
   yield* run(sim, ticks);
-  const maps = dryTicks > 0
-    ? { flow: new Float32Array(heights.length), deposits: new Float32Array(heights.length) }
-    : undefined;
+  const blank = (): Float32Array => new Float32Array(heights.length);
+  const maps = dryTicks > 0 ? { flow: blank(), wear: blank(), deposits: blank() } : undefined;
   if (maps) {
     yield* viewing(sim, ground, { flow: maps.flow });
     yield* inSlices(heights.length, (from, to) => {
@@ -89,6 +87,6 @@ export function* weather(heights: Float32Array, weathering: Weathering): Work<We
     setPhysics(sim, { ...storm, rain: 1e-12, evaporation: 0.05 });
     yield* run(sim, dryTicks);
   }
-  yield* viewing(sim, ground, { heights, ...maps && { deposits: maps.deposits } });
-  return { ledger: yield* countLedger(sim), ...maps };
+  yield* viewing(sim, ground, { heights, ...maps && { wear: maps.wear, deposits: maps.deposits } });
+  return { ledger: yield* countLedger(sim), maps };
 }
