@@ -43,3 +43,20 @@ export type { ErosionOptions, LiveOptions } from "./systems/options.ts";
 export type { Timing } from "./systems/queue.ts";
 export type { RefereeReport } from "./systems/referee.ts";
 export { addRiver, type AddRiverOptions, removeRiver } from "./systems/rivers.ts";
+export type { Edit } from "./simulation/brush.ts";
+export { setActiveArea } from "./systems/active_area.ts";
+export { type Collider, writeCollider } from "./systems/collider.ts";
+export { editTerrain } from "./systems/edits.ts";
+export { createMeshArrays, type MeshArrays, type MeshCounts, writeGroundMesh, writeWaterMesh } from "./systems/mesh.ts";
+export { heightAt, normalAt, type Vector, waterDepthAt, waterVelocityAt } from "./systems/queries.ts";
+export { castRay, type Ray, type RayHit } from "./systems/raycast.ts";
+export { loadTerrain, saveTerrain } from "./systems/saves.ts";
+export { restoreChunk, storeChunk, type StoredChunk } from "./systems/streaming.ts";
+export {
+  addDrain,
+  addSpring,
+  addStorm,
+  removeSource,
+  type SpringOptions,
+  type StormOptions,
+} from "./systems/water_sources.ts";

@@ -5,6 +5,7 @@ import { createMaps, type Maps } from "./maps.ts";
 import { createMeiState, type MeiState } from "./mei_state.ts";
 import { createRiverComponent, type River } from "./river.ts";
 import { createWatercourse, type Watercourse } from "./watercourse.ts";
+import { createWaterSource, type WaterSource } from "./water_source.ts";
 
 /** The components of one world. Stores are plain arrays, as versioned entity ids can be huge or negative. */
 export interface Components {
@@ -15,6 +16,7 @@ export interface Components {
   readonly Changed: Changed;
   readonly River: River;
   readonly Watercourse: Watercourse;
+  readonly WaterSource: WaterSource;
 }
 
 export const createComponents = (): Components => ({
@@ -25,6 +27,7 @@ export const createComponents = (): Components => ({
   Changed: createChanged(),
   River: createRiverComponent(),
   Watercourse: createWatercourse(),
+  WaterSource: createWaterSource(),
 });
 
 /** Drops an entity's data, which bitecs would leave for the next holder of its id. */

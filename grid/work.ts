@@ -30,3 +30,9 @@ export function* inSlices(count: number, each: (from: number, to: number) => voi
     yield;
   }
 }
+
+/** Writes to every page of an array, without changing it, so that a later slice need not wait for the memory. */
+export const touch = (array: Float32Array): Work =>
+  inSlices(array.length, (from, to) => {
+    for (let i = from; i < to; i += 512) array.fill(array[i], i, i + 1);
+  }, FILL_VALUES / 2);

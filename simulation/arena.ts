@@ -24,7 +24,9 @@ export function reserve(arena: Arena, bytes: number): void {
   const missing = arena.top + bytes - arena.ints.byteLength;
   if (missing <= 0) return;
   checkAddressable(arena.top + bytes);
-  arena.memory.grow(Math.ceil(missing / PAGE_BYTES));
+  // Growing is slow and pages that are never touched are free, so it grows by a good deal.
+  const pages = arena.ints.byteLength / PAGE_BYTES;
+  arena.memory.grow(Math.max(Math.ceil(missing / PAGE_BYTES), Math.min(pages >> 2, MAX_PAGES - pages)));
   arena.ints = new Int32Array(arena.memory.buffer);
   arena.floats = new Float32Array(arena.memory.buffer);
 }

@@ -54,8 +54,12 @@ export function setGround(sim: Simulation, at: number, grains: number, moveRim: 
   return height - before;
 }
 
-/** Adds grains of water to the cell at an index of `bed`, or takes them, if it has ground. The caller commits the tile. */
-export function addWaterAt(sim: Simulation, at: number, grains: number): void {
-  const { ints, floats } = sim.arena, depth = at + toField(sim, water);
-  if (ints[at] !== VOID) floats[depth] = clamp(floats[depth] + grains, 0, DEPTH_LIMIT);
+/**
+ * Adds grains of water to the cell at an index of `bed`, or takes them, if it has ground. Says whether that changed it. The
+ * caller commits the tile.
+ */
+export function addWaterAt(sim: Simulation, at: number, grains: number): boolean {
+  const { ints, floats } = sim.arena, depth = at + toField(sim, water), before = floats[depth];
+  if (ints[at] !== VOID) floats[depth] = clamp(before + grains, 0, DEPTH_LIMIT);
+  return floats[depth] !== before;
 }

@@ -5,7 +5,7 @@ import { blocksOf, grown, intersection, positionsIn, type Rect, union } from "..
 import type { Work } from "../grid/work.ts";
 import { bed, flux, rim, water, weakness } from "../kernels/state.ts";
 import { seaInGrains, toField } from "./cells.ts";
-import { extrasOf, type Ground, type Layer, LAYERS } from "./layers.ts";
+import { extrasOf, type Ground, STORED, type Stored } from "./layers.ts";
 import { exportsOf, tally } from "./ledger.ts";
 import { borderProgram, runProgram, type Simulation, useExtras } from "./simulation.ts";
 import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, removeTile } from "./tiles.ts";
@@ -13,13 +13,14 @@ import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, removeTile
 /** Rows loaded in one slice. */
 const SLICE_ROWS = 16;
 
+/** New ground is flooded by the sea. Ground from a save, which alone has rims, keeps the water that it had. */
 function loadRow(sim: Simulation, ground: Ground, row: Part): void {
-  const { arena: { ints, floats }, anchor, physics } = sim, sea = seaInGrains(sim);
+  const { arena: { ints, floats }, anchor, physics } = sim, sea = ground.layers.rim ? -VOID : seaInGrains(sim);
   const from = (row.y - ground.y) * ground.columns + row.x - ground.x, to = from + row.columns;
   const beds = indexOf(sim, row, bed), waters = beds + toField(sim, water), rocks = beds + toField(sim, weakness);
   ints.set(ground.grains.subarray(from, to), beds);
   for (const [name, values] of Object.entries(ground.layers)) {
-    const { field } = LAYERS[name as Layer];
+    const field = STORED[name as Stored];
     if (sim.fields.includes(field)) {
       (field.type === "int" ? ints : floats).set(values.subarray(from, to), beds + toField(sim, field));
     }
@@ -31,14 +32,15 @@ function loadRow(sim: Simulation, ground: Ground, row: Part): void {
 }
 
 /** Brings rims, pipes and tiles into line with the cells that now have ground. */
-function* mend(sim: Simulation, rect: Rect): Work {
+export function* mend(sim: Simulation, rect: Rect): Work {
   for (const { tile } of partsOf(sim, rect)) {
     if (tile.ground === 0) {
       sim.ledger.exported += exportsOf(sim, tile);
       removeTile(sim, tile);
     }
     for (const other of tile.near) {
-      other.border = other.near.length < 9 || other.near.some(({ ground, columns, rows }) => ground < columns * rows);
+      other.border = other.near.length < 9 ||
+        other.near.some(({ ground, columns, rows, paused }) => paused || ground < columns * rows);
     }
   }
   for (const part of partsOf(sim, grown(rect, 1))) {
@@ -48,8 +50,8 @@ function* mend(sim: Simulation, rect: Rect): Work {
   }
 }
 
-/** The cells must have no ground yet. */
-export function* loadGround(sim: Simulation, ground: Ground): Work {
+/** The cells must have no ground yet, and `mend` must follow before a tick. */
+export function* placeGround(sim: Simulation, ground: Ground): Work {
   useExtras(sim, extrasOf(ground));
   for (const [x, y] of positionsIn(blocksOf(ground, sim.layout))) {
     const tile = yield* ensureTile(sim, x, y), part = { ...intersection(ground, tile), tile };
@@ -65,6 +67,10 @@ export function* loadGround(sim: Simulation, ground: Ground): Work {
     commit(sim, tile);
     yield;
   }
+}
+
+export function* loadGround(sim: Simulation, ground: Ground): Work {
+  yield* placeGround(sim, ground);
   yield* mend(sim, ground);
 }
 

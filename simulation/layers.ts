@@ -5,7 +5,7 @@ import type { Grid } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
 import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { EXTRA, type Extra, sediment, water } from "../kernels/state.ts";
+import { EXTRA, type Extra, flux, rim, sediment, water } from "../kernels/state.ts";
 
 /** What a designer can paint. Each has a value for every cell. */
 export interface Masks {
@@ -50,12 +50,25 @@ export const LAYERS: Readonly<Record<Layer, Format>> = {
   channel: { field: EXTRA.channel, max: 1 },
 };
 
+/** The fields that a save holds beside the bed, by their names in it. Rock noise is made again from the seed. */
+export const STORED = {
+  water,
+  sediment,
+  east: flux[0],
+  south: flux[1],
+  southEast: flux[2],
+  southWest: flux[3],
+  rim,
+  ...EXTRA,
+};
+export type Stored = keyof typeof STORED;
+
 export const MASKS = ["rain", "hardness", "protection"] as const;
 
 /** A rectangle of cells as the fields hold them. `grains` is the bed. */
 export interface Ground extends Rect {
   readonly grains: Int32Array;
-  readonly layers: Partial<Record<Layer, Int32Array | Float32Array>>;
+  readonly layers: Partial<Record<Stored, Int32Array | Float32Array>>;
 }
 
 function encode(
@@ -88,5 +101,5 @@ export function groundOf(terrain: Terrain, grain: number): Ground {
 }
 
 /** The extra fields that some ground needs. Wear and deposits are kept only in a world that tracks them. */
-export const extrasOf = ({ layers }: Ground): Extra[] =>
+export const extrasOf = ({ layers }: { layers: Partial<Record<Stored, unknown>> }): Extra[] =>
   [...MASKS, "channel" as const].filter((name) => layers[name] !== undefined);

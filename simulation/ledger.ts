@@ -59,14 +59,26 @@ export const exportsOf = ({ arena }: Simulation, tile: Tile): bigint =>
 
 /** Between ticks only. */
 export function* countLedger(sim: Simulation): Work<Ledger> {
-  const { loaded, unloaded, edited } = sim.ledger;
-  let ground = 0n, suspended = 0n, exported = sim.ledger.exported;
+  const total = { ground: 0n, suspended: 0n };
   for (const tile of sim.list) {
-    const counted = tally(sim, { ...tile.bounds, tile });
-    ground += BigInt(counted.ground);
-    suspended += BigInt(counted.suspended);
-    exported += exportsOf(sim, tile);
+    const { ground, suspended } = tally(sim, { ...tile.bounds, tile });
+    total.ground += BigInt(ground);
+    total.suspended += BigInt(suspended);
     yield;
+  }
+  return yield* ledgerOf(sim, total);
+}
+
+/** The ledger, given what a count of the cells found. */
+export function* ledgerOf(
+  sim: Simulation,
+  { ground, suspended }: Record<"ground" | "suspended", bigint>,
+): Work<Ledger> {
+  const { loaded, unloaded, edited } = sim.ledger;
+  let { exported } = sim.ledger;
+  for (const tile of sim.list) {
+    exported += exportsOf(sim, tile);
+    if (tile.slot % 128 === 127) yield;
   }
   return {
     bed: Number(ground),

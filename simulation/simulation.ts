@@ -44,7 +44,7 @@ export interface Simulation extends Tiles {
 
 /** The memory that a simulation takes beside its tiles. */
 export const overheadBytes = (layout: Layout): number =>
-  FIRST_BYTE + layout.planes + SETTINGS_BYTES + layout.scratchBytes;
+  FIRST_BYTE + 2 * layout.planes + SETTINGS_BYTES + layout.scratchBytes;
 
 /** The arena must hold only zeros. */
 export function createSimulation(layout: Layout, physics: Physics, arena: Arena = createArena()): Simulation {
@@ -119,8 +119,8 @@ export function setPhysics(sim: Simulation, physics: Physics): void {
   for (const tile of sim.list) wake(sim, tile);
 }
 
-/** Runs a program over some cells of a tile, and up to three more on either side. Says whether anything changed. */
-export function runProgram(sim: Simulation, program: Program, tile: Tile, { x, y, columns, rows }: Rect): boolean {
+/** Runs a program over some cells of a tile, and up to three more on either side. See `kernelFunction` for the result. */
+export function runProgram(sim: Simulation, program: Program, tile: Tile, { x, y, columns, rows }: Rect): number {
   const left = x - tile.x & -LANES;
   const width = x - tile.x + columns - left;
   return program.run(
@@ -132,5 +132,5 @@ export function runProgram(sim: Simulation, program: Program, tile: Tile, { x, y
     y - tile.y,
     width + LANES - 1 & -LANES,
     rows,
-  ) !== 0;
+  );
 }

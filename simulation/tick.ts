@@ -4,6 +4,7 @@
  * A sweep passes over a tile if it left that tile unchanged last time and nothing near has changed since. It would
  * compute the same again, so sleeping changes no bit.
  */
+import { CHANGED_AT_EDGE } from "../kernels/emit/wasm.ts";
 import { runProgram, type Simulation, type Sweep } from "./simulation.ts";
 import { wake } from "./tiles.ts";
 
@@ -21,7 +22,7 @@ function open(sim: Simulation, sweep: Sweep): void {
   if (sim.due & bit) {
     for (let i = 0; i < sim.list.length; i++) {
       const tile = sim.list[i];
-      if (tile.due & bit) sim.jobs[sim.jobCount++] = tile;
+      if (tile.due & bit && !tile.paused) sim.jobs[sim.jobCount++] = tile;
       tile.due &= ~bit;
     }
     sim.due &= ~bit;
@@ -42,7 +43,8 @@ export const beginTick = (sim: Simulation): void => open(sim, "hydraulic");
 /** Does one tile of the tick under way. */
 export function continueTick(sim: Simulation): void {
   const sweep = sim.sweep!, tile = sim.jobs[sim.jobsDone++];
-  if (runProgram(sim, sim.sweeps[sweep][tile.border ? 1 : 0], tile, tile.bounds)) wake(sim, tile);
+  const changed = runProgram(sim, sim.sweeps[sweep][tile.border ? 1 : 0], tile, tile.bounds);
+  if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
   if (sim.jobsDone === sim.jobCount) close(sim, sweep);
 }
 

@@ -3,6 +3,9 @@
  * laid into it, so how a terrain was cut up leaves no trace.
  */
 import { VOID } from "../grid/fixed_point.ts";
+import type { Point } from "../grid/grid.ts";
+import { clamp, hypot } from "../grid/math.ts";
+import { PAUSED } from "../kernels/border.ts";
 import { blockKey, blocksOf, intersection, NOWHERE, positionsIn, type Rect } from "../grid/rect.ts";
 import { HEADER, type Layout } from "../kernels/emit/layout.ts";
 import { linkMovers, type Movers } from "../kernels/emit/program.ts";
@@ -23,10 +26,16 @@ export interface Tile extends Readonly<Rect> {
   bounds: Rect;
   /** Whether there is a cell with no ground in it or in a neighbour. */
   border: boolean;
+  /** Outside the active area. */
+  paused: boolean;
   /** A bit for each kind of sweep that could change it. */
   due: number;
   /** `Tiles.clock` when it or a neighbour last changed. */
   stirredAt: number;
+}
+
+export interface Circle extends Point {
+  radius: number;
 }
 
 export interface Tiles {
@@ -41,6 +50,10 @@ export interface Tiles {
   readonly spare: number[];
   /** Stands in for every missing neighbour: a header and outboxes with no ground. */
   readonly nowhere: number;
+  /** The same for every paused neighbour. */
+  readonly beyond: number;
+  /** In cells; `null` if all of the world is active. */
+  activeArea: readonly Circle[] | null;
   /** Counts changes. */
   clock: number;
   /** Changes whenever a tile comes or goes. */
@@ -58,11 +71,14 @@ export interface Part extends Rect {
 export const emptyValue = (field: Numeric): number => field === bed || field === rim ? VOID : 0;
 
 export function createTiles(arena: Arena, layout: Layout): Tiles {
-  const nowhere = allocate(arena, layout.planes);
-  for (const { value: slot } of [bed, rim]) {
-    const start = nowhere + HEADER.bytes + 2 * slot * layout.outboxBytes;
-    arena.ints.fill(VOID, start / 4, (start + 2 * layout.outboxBytes) / 4);
-  }
+  const [nowhere, beyond] = [VOID, PAUSED].map((height) => {
+    const address = allocate(arena, layout.planes);
+    for (const field of [bed, rim]) {
+      const start = address + HEADER.bytes + 2 * field.value * layout.outboxBytes;
+      arena.ints.fill(field === bed ? height : VOID, start / 4, (start + 2 * layout.outboxBytes) / 4);
+    }
+    return address;
+  });
   reserve(arena, layout.tileBytes);
   const movers = linkMovers(arena.memory, layout);
   return {
@@ -74,6 +90,8 @@ export function createTiles(arena: Arena, layout: Layout): Tiles {
     byKey: new Map(),
     spare: [],
     nowhere,
+    beyond,
+    activeArea: null,
     clock: 0,
     shape: 0,
     due: 0,
@@ -97,13 +115,23 @@ export function partsOf({ layout, byKey, list }: Tiles, rect: Rect): Part[] {
   );
 }
 
-function link(tiles: Tiles, tile: Tile): void {
+export function isOutside({ activeArea }: Tiles, { x, y, columns, rows }: Rect): boolean {
+  return activeArea?.every((at) =>
+    hypot(at.x - clamp(at.x, x, x + columns), at.y - clamp(at.y, y, y + rows)) > at.radius
+  ) ?? false;
+}
+
+export function link(tiles: Tiles, tile: Tile): void {
   const { arena, layout, byKey } = tiles;
   tiles.shape++;
   const around = [...positionsIn({ x: tile.x / layout.columns - 1, y: tile.y / layout.rows - 1, columns: 3, rows: 3 })]
     .map(([x, y]) => byKey.get(blockKey(x, y)));
   around.forEach((other, i) =>
-    arena.ints[(tile.address + HEADER.neighbours) / 4 + i] = other?.address ?? tiles.nowhere
+    arena.ints[(tile.address + HEADER.neighbours) / 4 + i] = !other
+      ? tiles.nowhere
+      : other.paused && !tile.paused
+      ? tiles.beyond
+      : other.address
   );
   tile.near = around.filter((other) => other !== undefined);
 }
@@ -131,6 +159,7 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
     ground: 0,
     bounds: NOWHERE,
     border: true,
+    paused: isOutside(tiles, { x: x * columns, y: y * rows, columns, rows }),
     due: 0,
     stirredAt: 0,
   };
@@ -149,21 +178,26 @@ export function removeTile(tiles: Tiles, tile: Tile): void {
   for (const other of tile.near) link(tiles, other);
 }
 
-/** Notes that a tile changed, which wakes it and its neighbours. */
-export function wake(tiles: Tiles, tile: Tile): void {
-  tiles.due = -1;
-  tiles.clock++;
-  for (let i = 0; i < tile.near.length; i++) {
+/** Notes that a tile changed, which wakes it and, if its edge did, its neighbours. */
+export function wake(tiles: Tiles, tile: Tile, atEdge: boolean = true): void {
+  tiles.due = tile.due = -1;
+  tile.stirredAt = ++tiles.clock;
+  for (let i = 0; atEdge && i < tile.near.length; i++) {
     tile.near[i].due = -1;
     tile.near[i].stirredAt = tiles.clock;
   }
 }
 
 /** Shows the neighbours what was written into a tile between ticks. */
-export function commit(tiles: Tiles, tile: Tile, fields: readonly Numeric[] = tiles.fields): void {
-  for (const { value: slot } of fields) {
-    tiles.movers.post(tile.address, slot, 0);
-    tiles.movers.post(tile.address, slot, 1);
+export function commit(
+  tiles: Tiles,
+  tile: Tile,
+  fields: readonly Numeric[] = tiles.fields,
+  atEdge: boolean = true,
+): void {
+  for (let i = 0; i < fields.length; i++) {
+    tiles.movers.post(tile.address, fields[i].value, 0);
+    tiles.movers.post(tile.address, fields[i].value, 1);
   }
-  wake(tiles, tile);
+  wake(tiles, tile, atEdge);
 }

@@ -6,7 +6,7 @@ import { anchorOf, stateBytes } from "../simulation/erode_grid.ts";
 import { extrasOf, groundOf, type Layer, LAYERS, type Terrain } from "../simulation/layers.ts";
 import { grainOf, resolvePhysics } from "../simulation/options.ts";
 import { setPhysics, sweepsFor } from "../simulation/simulation.ts";
-import { createChunkEntity, keyOf, makeRoom, type NewChunk, pendingTick } from "./chunks.ts";
+import { addNewChunk, checkFree, makeRoom, type NewChunk, pendingTick } from "./chunks.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { tickOf, type Timing } from "./queue.ts";
 
@@ -43,12 +43,7 @@ function addGround(
   const block = { columns: chunkSize, rows: chunkSize };
   const pieces = [...positionsIn(blocksOf(whole, block))]
     .map(([x, y]) => intersection({ x: x * chunkSize, y: y * chunkSize, ...block }, whole));
-  const taken = pieces.find((piece) => engine.byKey.has(keyOf(engine, piece)));
-  if (taken) {
-    throw new RangeError(
-      `chunk (${taken.x / chunkSize}, ${taken.y / chunkSize}) has already been added; remove it first`,
-    );
-  }
+  for (const piece of pieces) checkFree(engine, piece);
   const tick = tickOf(engine, timing, pieces.reduce((last, piece) => Math.max(last, pendingTick(engine, piece)), 0));
   const ground = groundOf(
     grid,
@@ -70,7 +65,7 @@ function addGround(
       pieces.length > 1 ? cut(cells, whole, piece) : cells;
     const layers = Object.fromEntries(Object.entries(ground.layers).map(([name, cells]) => [name, own(cells)]));
     const chunk: NewChunk = { ...piece, ...holes, grains: own(ground.grains), layers };
-    return createChunkEntity(engine, chunk, tick);
+    return addNewChunk(engine, chunk, tick);
   });
 }
 

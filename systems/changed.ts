@@ -1,13 +1,13 @@
 /** Gives chunks the `Changed` component for one frame. */
 import { NOWHERE, type Rect } from "../grid/rect.ts";
 import type { ChunkRecord, Engine } from "./engine.ts";
-import { attach, detach, knows, vouchFor } from "./entities.ts";
+import { attach, detach, knows } from "./entities.ts";
 
 /** A mesh has a vertex on the next chunk's first cell, and its normals look one cell further each way. */
 const MESH_BEFORE = 1, MESH_AFTER = 2;
 
 /** Flags a chunk alone, and adds some of its cells to the rectangle that changed. */
-export function flag({ world, components, frame }: Engine, chunk: ChunkRecord, cells: Rect): void {
+export function flag({ world, components, frame, flagged }: Engine, chunk: ChunkRecord, cells: Rect): void {
   const { eid } = chunk, { Changed } = components;
   if (!knows(world, components.Chunk)) return;
   const fresh = chunk.changedFrame < 0;
@@ -22,7 +22,9 @@ export function flag({ world, components, frame }: Engine, chunk: ChunkRecord, c
   }
   // What changes between frames is drawn in the next one.
   chunk.changedFrame = frame.number + (frame.open ? 0 : 1);
-  if (fresh) attach(world, eid, Changed);
+  if (!fresh) return;
+  flagged.push(chunk);
+  attach(world, eid, Changed);
 }
 
 /** Flags the chunks whose meshes use some of these cells, which are counted from the chunk's first. */
@@ -40,12 +42,13 @@ export function markChanged(engine: Engine, chunk: ChunkRecord, cells: Rect): vo
 }
 
 /** Takes `Changed` from the chunks whose frame is over. */
-export function clearChanged({ world, components, frame, list }: Engine): void {
-  for (let i = 0; i < list.length; i++) {
-    const chunk = list[i];
-    vouchFor(world, chunk.eid);
-    if (chunk.changedFrame < 0 || chunk.changedFrame >= frame.number) continue;
+export function clearChanged({ world, components, frame, flagged }: Engine): void {
+  for (let i = flagged.length - 1; i >= 0; i--) {
+    const chunk = flagged[i];
+    if (chunk.changedFrame >= frame.number) continue;
+    flagged[i] = flagged[flagged.length - 1];
+    flagged.pop();
     chunk.changedFrame = -1;
-    detach(world, chunk.eid, components.Changed);
+    if (chunk.slot >= 0) detach(world, chunk.eid, components.Changed);
   }
 }

@@ -2,45 +2,63 @@
 import { forget } from "../components/components.ts";
 import { show } from "../grid/checks.ts";
 import { fromGrains, keepAbsent } from "../grid/fixed_point.ts";
+import type { Point } from "../grid/grid.ts";
 import { blockKey, blocksOf, positionsIn, type Rect } from "../grid/rect.ts";
 import { viewCount } from "../kernels/view.ts";
 import { reserve } from "../simulation/arena.ts";
 import { loadGround, unloadGround } from "../simulation/ground.ts";
 import type { Ground } from "../simulation/layers.ts";
+import { tally } from "../simulation/ledger.ts";
 import { grainOf } from "../simulation/options.ts";
 import { partsOf } from "../simulation/tiles.ts";
-import { fill, type Work } from "../grid/work.ts";
+import { touch, type Work } from "../grid/work.ts";
 import { flagNeighbours, markChanged } from "./changed.ts";
 import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
 import { attach, despawn, spawn } from "./entities.ts";
 import { HYDRAULIC } from "./frame.ts";
-import { enqueue, tickOf, type Timing } from "./queue.ts";
-import { carveLoaded } from "./river_carving.ts";
+import { type Change, type ChangeRecord, enqueue, tickOf, type Timing } from "./queue.ts";
+import { type Carved, carveLoaded } from "./river_carving.ts";
 import { tagChunk } from "./rivers.ts";
 
-/** A chunk's ground, checked and copied. `heights` matters only for absent cells. */
-export interface NewChunk extends Ground {
+/** What a chunk shows from the start: its `grains`, but for absent cells, or else its `heights`. */
+export interface Outline extends Rect {
+  readonly grains?: Int32Array;
   readonly heights?: Float32Array;
   readonly absent?: Uint8Array;
 }
 
-export const keyOf = ({ chunkSize }: Engine, { x, y }: Rect): number => blockKey(x / chunkSize, y / chunkSize);
+/** A chunk's ground, checked and copied. */
+export type NewChunk = Ground & Outline;
+
+export interface Fetched {
+  readonly ground: Ground;
+  readonly carved?: Carved;
+}
+
+export const keyOf = ({ chunkSize }: Engine, { x, y }: Point): number => blockKey(x / chunkSize, y / chunkSize);
 
 /** The tick of the last queued change to a chunk's place. */
 export const pendingTick = (engine: Engine, place: Rect): number => engine.pending.get(keyOf(engine, place))?.tick ?? 0;
 
-function enqueueAt(engine: Engine, place: Rect, { tick, work }: { tick: number; work: Work }): void {
+function enqueueAt(engine: Engine, place: Rect, { tick, work, record }: Omit<Change, "system">): void {
   const key = keyOf(engine, place), mark = { tick };
   engine.pending.set(key, mark);
   function* tracked(): Work {
     yield* work;
     if (engine.pending.get(key) === mark) engine.pending.delete(key);
   }
-  enqueue(engine, { tick, system: HYDRAULIC, work: tracked() });
+  enqueue(engine, { tick, system: HYDRAULIC, work: tracked(), record });
 }
 
 const tileKeys = ({ sim }: Engine, rect: Rect): number[] =>
   [...positionsIn(blocksOf(rect, sim.layout))].map(([x, y]) => blockKey(x, y));
+
+export function checkFree(engine: Engine, place: Rect): void {
+  if (!engine.byKey.has(keyOf(engine, place))) return;
+  throw new RangeError(
+    `chunk (${place.x / engine.chunkSize}, ${place.y / engine.chunkSize}) has already been added; remove it first`,
+  );
+}
 
 /** Grows the memory for some ground now, so that no frame has to, and so that too much is refused at once. */
 export function makeRoom(engine: Engine, rect: Rect): void {
@@ -49,7 +67,7 @@ export function makeRoom(engine: Engine, rect: Rect): void {
   reserve(arena, (engine.promised.size + columns * rows - spare.length) * layout.tileBytes);
 }
 
-function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): ChunkRecord {
+function createRecord(engine: Engine, { x, y, columns, rows, absent }: Outline): ChunkRecord {
   const { world, components: { Chunk, Heightfield, MeiState, Maps }, chunkSize, byKey, list } = engine;
   const eid = spawn(world), { maps } = engine.sim.physics;
   const arrays = Array.from({ length: viewCount(maps) }, () => new Float32Array(columns * rows));
@@ -65,12 +83,12 @@ function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): Chunk
     arrays,
     absent,
     neighbours,
-
     parts: [],
     staged: [],
     shownAt: 0,
     changedFrame: -1,
     leavesAt: 0,
+    storing: undefined,
   };
   list.push(chunk);
   byKey.set(keyOf(engine, chunk), chunk);
@@ -89,33 +107,53 @@ function enrol(engine: Engine, { x, y, columns, rows, absent }: NewChunk): Chunk
   return chunk;
 }
 
-/** The place must be free, and `makeRoom` must have been called. */
-export function createChunkEntity(engine: Engine, ground: NewChunk, tick: number): number {
-  const { world, sim, components: { Chunk, Heightfield, MeiState, Maps } } = engine;
-  const chunk = enrol(engine, ground), grain = grainOf(sim.physics);
-  const [heights] = chunk.arrays;
-  for (let i = 0; i < heights.length; i++) heights[i] = fromGrains(ground.grains[i], grain);
-  if (ground.heights) keepAbsent({ heights: ground.heights, absent: ground.absent }, heights);
-
-  const tiles = tileKeys(engine, ground).filter((key) => !engine.promised.has(key));
-  for (const key of tiles) engine.promised.add(key);
-  function* load(): Work {
-    yield* loadGround(sim, ground);
-    yield* carveLoaded(engine, chunk);
-    // Touching fresh arrays now spares the slice that first publishes them.
-    for (const array of chunk.arrays.slice(1)) yield* fill(() => array, { start: 0, end: array.length, value: 0 });
-    chunk.parts = partsOf(sim, chunk);
-    engine.loaded.add(chunk);
-    for (const key of tiles) engine.promised.delete(key);
-  }
-  enqueueAt(engine, chunk, { tick, work: load() });
-  // Last, so that the game's observers find the data in place.
+/** Makes the entity. The game's observers hear of it last, after `prepare`, so that they find everything in place. */
+export function enrolChunk(engine: Engine, outline: Outline, prepare: (chunk: ChunkRecord) => void): number {
+  const { world, sim, components: { Chunk, Heightfield, MeiState, Maps } } = engine, { grains, absent } = outline;
+  const chunk = createRecord(engine, outline), grain = grainOf(sim.physics), [heights] = chunk.arrays;
+  if (!grains) heights.set(outline.heights ?? []);
+  else for (let i = 0; i < heights.length; i++) heights[i] = fromGrains(grains[i], grain);
+  if (outline.heights) keepAbsent({ heights: outline.heights, absent }, heights);
+  prepare(chunk);
   for (const component of [Chunk, Heightfield, MeiState, ...sim.physics.maps ? [Maps] : []]) {
     attach(world, chunk.eid, component);
   }
   if (chunk.slot >= 0) markChanged(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
   for (const river of engine.riverEntities.values()) if (chunk.slot >= 0) tagChunk(engine, chunk, river);
   return chunk.eid;
+}
+
+export function markLoaded({ sim, loaded }: Engine, chunk: ChunkRecord): void {
+  // A tile in which it has no ground may go while it stays.
+  chunk.parts = partsOf(sim, chunk).filter((part) => !chunk.absent || tally(sim, part).cells > 0);
+  loaded.add(chunk);
+}
+
+/** Makes the entity and queues the load. The place must be free, and `makeRoom` must have been called. */
+export function createChunkEntity(
+  engine: Engine,
+  outline: Outline,
+  { tick, fetch, record }: { tick: number; fetch: () => Work<Fetched>; record: ChangeRecord },
+): number {
+  const tiles = tileKeys(engine, outline).filter((key) => !engine.promised.has(key));
+  for (const key of tiles) engine.promised.add(key);
+  function* load(chunk: ChunkRecord): Work {
+    const { ground, carved } = yield* fetch();
+    yield* loadGround(engine.sim, ground);
+    yield* carveLoaded(engine, chunk, carved);
+    // Touching fresh arrays now spares the slice that first publishes them.
+    for (const array of chunk.arrays.slice(1)) yield* touch(array);
+    markLoaded(engine, chunk);
+    for (const key of tiles) engine.promised.delete(key);
+  }
+  return enrolChunk(engine, outline, (chunk) => enqueueAt(engine, chunk, { tick, work: load(chunk), record }));
+}
+
+export function addNewChunk(engine: Engine, chunk: NewChunk, tick: number): number {
+  function* fetch(): Work<Fetched> {
+    return yield, { ground: chunk };
+  }
+  return createChunkEntity(engine, chunk, { tick, fetch, record: { kind: "add", chunk } });
 }
 
 /** Forgets a chunk whose entity is going. */
@@ -129,10 +167,15 @@ export function retire(engine: Engine, chunk: ChunkRecord): void {
   for (const other of chunk.neighbours) other.neighbours = other.neighbours.filter((near) => near !== chunk);
   flagNeighbours(engine, chunk, { x: 0, y: 0, columns: chunk.columns, rows: chunk.rows });
   function* unload(): Work {
+    if (chunk.storing) yield* chunk.storing.save();
     yield* unloadGround(sim, chunk);
     engine.loaded.delete(chunk);
   }
-  enqueueAt(engine, chunk, { tick, work: unload() });
+  enqueueAt(engine, chunk, {
+    tick,
+    work: unload(),
+    record: { kind: "unload", x: chunk.x, y: chunk.y, ticket: chunk.storing?.ticket },
+  });
   for (const component of Object.values(engine.components)) forget(component, chunk.eid);
 }
 

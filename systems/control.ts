@@ -11,6 +11,7 @@ import { publishAll } from "./publish.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
 import { continueReport, reportIsDue } from "./referee.ts";
 import { settle } from "./scheduler.ts";
+import { followStorms } from "./water_sources.ts";
 
 function* applyOptions(engine: Engine, options: PhysicsOptions): Work {
   engine.applied = { ...engine.applied, ...options };
@@ -33,7 +34,12 @@ export function setOptions(erosion: object, options: LiveOptions, timing?: Timin
   engine.given = given;
   Object.assign(engine.pace, pick(checked, PACE_RULES));
   if (Object.keys(physics).length > 0) {
-    enqueue(engine, { tick, system: HYDRAULIC, work: applyOptions(engine, physics) });
+    enqueue(engine, {
+      tick,
+      system: HYDRAULIC,
+      work: applyOptions(engine, physics),
+      record: { kind: "options", options: physics },
+    });
   }
 }
 
@@ -47,4 +53,5 @@ export function runTicks(erosion: object, ticks: number): void {
     if (engine.sim.tick >= end) break;
   }
   publishAll(engine);
+  followStorms(engine);
 }

@@ -7,13 +7,16 @@ import type { Work } from "../grid/work.ts";
 import type { Course } from "../rivers/levels.ts";
 import type { Trough } from "../rivers/trough.ts";
 import type { Simulation } from "../simulation/simulation.ts";
+import type { Spare } from "../saves/cells.ts";
+import type { Lattice, Stroke } from "../simulation/brush.ts";
+import { grainOf } from "../simulation/options.ts";
+import type { Source } from "../simulation/sources.ts";
 import type { Part } from "../simulation/tiles.ts";
 import type { Frame } from "./frame.ts";
 import type { ErosionOptions, PaceOptions } from "./options.ts";
 import type { Publisher } from "./publish.ts";
 import type { Queue } from "./queue.ts";
 import type { Referee } from "./referee.ts";
-import type { Source } from "./sources.ts";
 
 /** A chunk entity. As a rectangle it is its cells; (0, 0) is the first cell of chunk (0, 0). */
 export interface ChunkRecord extends Readonly<Rect> {
@@ -35,11 +38,17 @@ export interface ChunkRecord extends Readonly<Rect> {
   changedFrame: number;
   /** Once removed, its ground stays in the simulation until this tick. */
   leavesAt: number;
+  /** Set if its state is to be kept then. */
+  storing?: { readonly ticket: number; readonly save: () => Work };
 }
 
 /** A river entity. */
 export interface RiverRecord {
   readonly eid: number;
+  /** Names it in a save. */
+  readonly id: number;
+  /** How many rivers took effect before it. */
+  serial: number;
   /** The ticks at which it takes effect and, once removed, at which it stops. */
   readonly tick: number;
   leavesAt: number;
@@ -54,6 +63,17 @@ export interface RiverRecord {
   trough?: Trough;
 }
 
+/** A spring, a drain or a storm. */
+export interface SourceRecord {
+  readonly eid: number;
+  readonly id: number;
+  readonly kind: "spring" | "drain" | "storm";
+  readonly source: Source;
+  readonly tick: number;
+  leavesAt: number;
+}
+
+/** Loading a save replaces all of these but the world, the components, the pace and the frame. */
 export interface Engine {
   readonly world: object;
   readonly components: Components;
@@ -83,8 +103,18 @@ export interface Engine {
   /** What is in effect, in the order that it took effect. */
   rivers: RiverRecord[];
   sources: Source[];
+  readonly pouring: Set<SourceRecord>;
+  readonly sourceEntities: Map<number, SourceRecord>;
+  /** How many rivers have taken effect, and how many ids have been given out. */
+  riverCount: number;
+  nextId: number;
+  /** Edits in the queue that the chunks' arrays already show. */
+  readonly previews: Set<Stroke>;
+  /** The chunks that have `Changed`. */
+  readonly flagged: ChunkRecord[];
+  readonly spare: Spare;
   /** How far the tick under way is with what comes before its sweeps. */
-  readonly prelude: { open: boolean; carving?: Work; poured: number };
+  readonly prelude: { open: boolean; carving?: Work; source: number; tile: number };
   readonly frame: Frame;
   readonly queue: Queue;
   readonly publisher: Publisher;
@@ -98,4 +128,11 @@ export function engineOf(erosion: object): Engine {
   if (!engine) throw new TypeError(`the first argument must be what createErosion returned, but is ${show(erosion)}`);
   engine.checkWorld();
   return engine;
+}
+
+export function latticeOf({ origin, sim: { physics }, placed, given }: Engine): Lattice {
+  if (!placed && !given.cellSize) {
+    throw new RangeError("the world has no cellSize yet: give it to createErosion, or add a terrain first");
+  }
+  return { origin, cellSize: physics.cellSize, grain: grainOf(physics) };
 }

@@ -31,3 +31,5 @@ export const isWorld = (value: unknown): boolean => typeof value === "object" &&
 /** Whether the world has met a component since it was made or reset. */
 export const knows = (world: object, component: object): boolean =>
   (world as InternalWorld)[$internal].componentMap.has(component);
+
+export const isVersioned = (world: object): boolean => indexOf(world).versioning;

@@ -1,24 +1,20 @@
 /** The plugin: one world's components and systems. */
-import { type Components, createComponents } from "../components/components.ts";
+import type { Components } from "../components/components.ts";
 import { checkOptions, rule, show } from "../grid/checks.ts";
 import type { Point } from "../grid/grid.ts";
-import { rockPatterns } from "../grid/noise.ts";
-import { createLayout } from "../kernels/emit/layout.ts";
-import { VIEWS } from "../kernels/view.ts";
-import { allocate } from "../simulation/arena.ts";
 import { type Physics, resolvePhysics } from "../simulation/options.ts";
-import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
 import { clearChanged } from "./changed.ts";
+import { createEngine } from "./create_engine.ts";
 import { type Engine, engines } from "./engine.ts";
 import { isWorld } from "./entities.ts";
-import { Frame, HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
+import { HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
 import type { Measurement } from "./measure.ts";
-import { DEFAULT_PACE, EROSION_RULES, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
-import { createPublisher } from "./publish.ts";
+import { EROSION_RULES, type ErosionOptions, type PaceOptions } from "./options.ts";
 import { nextBoundary } from "./queue.ts";
 import type { RefereeReport } from "./referee.ts";
 import { awaitedSystem, work } from "./scheduler.ts";
-import { watchWorld } from "./watch_world.ts";
+import { vouchForAll, watchWorld } from "./watch_world.ts";
+import { followStorms } from "./water_sources.ts";
 
 /** A bitecs system. */
 export type System<W> = (world: W) => W;
@@ -65,42 +61,6 @@ const STOP = rule(
   (tick) => tick === Infinity || Number.isInteger(tick) && +tick! >= 0,
 );
 
-function createEngine(world: object, given: ErosionOptions): Engine {
-  const { chunkSize = 128, cellSize = 1, origin = { x: 0, y: 0 }, now = performance.now } = given;
-  const side = chunkSize >= 128 ? 128 : chunkSize >= 64 ? 64 : 32;
-  const sim = createSimulation(createLayout(side, side), resolvePhysics(cellSize, given));
-  // Whatever is made on first use is made now, so that no frame pays for it.
-  for (const prepare of [viewProgram, borderProgram, rockPatterns]) prepare(sim);
-  const pace = { ...DEFAULT_PACE, ...pick<PaceOptions>(given, PACE_RULES) };
-  return {
-    world,
-    components: createComponents(),
-    sim,
-    chunkSize,
-    pace,
-    given,
-    applied: given,
-    origin: { ...origin },
-    placed: false,
-    checkWorld: () => {},
-    stopAtTick: Infinity,
-    list: [],
-    loaded: new Set(),
-    byEntity: new Map(),
-    byKey: new Map(),
-    pending: new Map(),
-    promised: new Set(),
-    riverEntities: new Map(),
-    rivers: [],
-    sources: [],
-    prelude: { open: false, carving: undefined, poured: 0 },
-    frame: new Frame(now.bind(performance), pace),
-    queue: { changes: [], head: 0 },
-    publisher: createPublisher(allocate(sim.arena, 4 * VIEWS.length * chunkSize * chunkSize)),
-    referee: { history: [], work: undefined, requests: [], waited: 0, measurement: undefined },
-  };
-}
-
 function beginFrame(engine: Engine, world: unknown): void {
   const { frame } = engine;
   if (world !== engine.world && isWorld(world)) throw new RangeError("these systems were made for another world");
@@ -113,6 +73,7 @@ function beginFrame(engine: Engine, world: unknown): void {
   }
   frame.begin();
   clearChanged(engine);
+  vouchForAll(engine);
   frame.charge(false);
 }
 
@@ -126,6 +87,7 @@ function createSystems<W>(engine: Engine): Systems<W> {
     referee: working(REFEREE),
     publish(world) {
       work(engine, PUBLISH);
+      if (engine.sourceEntities.size > 0) followStorms(engine);
       engine.frame.open = false;
       return world;
     },
@@ -146,7 +108,7 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
     throw new TypeError(`the first argument must be a world from createWorld, but is ${show(world)}`);
   }
   const engine = createEngine(world, checkOptions(options, EROSION_RULES));
-  const { sim, components } = engine;
+  const { components } = engine;
   watchWorld(engine);
   const systems = createSystems<W>(engine), inOrder = Object.values(systems);
   const erosion: Erosion<W> = {
@@ -157,7 +119,7 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
       return world;
     },
     get tick() {
-      return sim.tick;
+      return engine.sim.tick;
     },
     get nextTick() {
       return nextBoundary(engine);
@@ -170,7 +132,7 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
       engine.stopAtTick = tick;
     },
     get options() {
-      const physics = resolvePhysics(sim.physics.cellSize, engine.given);
+      const physics = resolvePhysics(engine.sim.physics.cellSize, engine.given);
       return Object.freeze({ ...physics, ...engine.pace, chunkSize: engine.chunkSize, origin: { ...engine.origin } });
     },
     reports: engine.referee.history,

@@ -1,4 +1,4 @@
-import { between, callable, count, point, rule, type Rules, scale, wholeBetween } from "../grid/checks.ts";
+import { between, callable, count, notNegative, point, rule, type Rules, scale, wholeBetween } from "../grid/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { PHYSICS_RULES, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../simulation/options.ts";
 
@@ -12,6 +12,8 @@ export interface PaceOptions {
   catchUpMs?: number;
   /** Ticks between the referee's reports, or 0 for none. Default 60. */
   refereeEvery?: number;
+  /** A chunk is updated and flagged only once some height or depth is off by more than this. Default 0. */
+  changeThreshold?: number;
 }
 
 export interface LayoutOptions {
@@ -36,6 +38,7 @@ export const PACE_RULES: Rules<PaceOptions> = {
   ticksPerSecond: unbounded,
   catchUpMs: between(0, 60_000),
   refereeEvery: count,
+  changeThreshold: notNegative,
 };
 
 export const LIVE_RULES: Rules<LiveOptions> = { ...PHYSICS_RULES, ...PACE_RULES };
@@ -54,6 +57,7 @@ export const DEFAULT_PACE: Required<PaceOptions> = {
   ticksPerSecond: 30,
   catchUpMs: 250,
   refereeEvery: 60,
+  changeThreshold: 0,
 };
 
 /** The options that one set of rules covers. */

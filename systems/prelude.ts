@@ -1,9 +1,9 @@
 /** What happens in a tick before its sweeps: rivers that are being carved take a step, and sources pour. */
 import type { Work } from "../grid/work.ts";
+import { pour, tilesUnder } from "../simulation/sources.ts";
 import { beginTick } from "../simulation/tick.ts";
 import type { Engine } from "./engine.ts";
 import { carveStep } from "./river_carving.ts";
-import { pour } from "./sources.ts";
 
 function* carveSteps(engine: Engine): Work {
   for (const river of engine.rivers) if (river.stepsLeft > 0) yield* carveStep(engine, river);
@@ -21,8 +21,11 @@ export function continuePrelude(engine: Engine): void {
   prelude.open = true;
   if (prelude.carving && !prelude.carving.next().done) return;
   prelude.carving = undefined;
-  if (prelude.poured < sources.length) return pour(sim, sources[prelude.poured++]);
+  for (; prelude.source < sources.length; prelude.source++, prelude.tile = 0) {
+    const tiles = tilesUnder(sim, sources[prelude.source]);
+    if (prelude.tile < tiles.length) return pour(sim, sources[prelude.source], tiles[prelude.tile++]);
+  }
   prelude.open = false;
-  prelude.poured = 0;
+  prelude.source = 0;
   beginTick(sim);
 }

@@ -1,9 +1,10 @@
 /** The publish system's work: copying the state into the arrays that a game holds, a whole chunk at a time. */
 import { keepAbsent } from "../grid/fixed_point.ts";
-import type { Rect } from "../grid/rect.ts";
+import { NOWHERE, type Rect } from "../grid/rect.ts";
 import { viewAddress, viewPart } from "../simulation/read.ts";
 import { markChanged } from "./changed.ts";
 import type { ChunkRecord, Engine } from "./engine.ts";
+import { previewStroke } from "./preview.ts";
 
 export interface Publisher {
   /** The address of one chunk's worth of each view. */
@@ -21,7 +22,7 @@ export interface Publisher {
 }
 
 /** A world that is behind publishes no more often than this, in ticks, to leave most of the budget for erosion. */
-const PUBLISH_EVERY = 6;
+const PUBLISH_EVERY = 8;
 
 export const createPublisher = (staging: number): Publisher => ({
   staging,
@@ -46,6 +47,9 @@ function needsShowing({ parts, shownAt }: ChunkRecord): boolean {
 
 function stagePart({ sim, publisher }: Engine, chunk: ChunkRecord, index: number): void {
   const part = chunk.parts[index];
+  if (index === 0 && chunk.absent) {
+    sim.arena.floats.fill(0, publisher.staging / 4, publisher.staging / 4 + chunk.arrays.length * chunk.absent.length);
+  }
   viewPart(sim, part);
   for (let view = 0; view < chunk.arrays.length; view++) {
     const to = publisher.staging + 4 * ((view * chunk.rows + part.y - chunk.y) * chunk.columns + part.x - chunk.x);
@@ -84,6 +88,11 @@ function compare(shown: Float32Array, staged: Float32Array, { columns, rows }: R
   difference.rows = bottom - top;
 }
 
+function exceeds(shown: Float32Array, staged: Float32Array, threshold: number): boolean {
+  for (let i = 0; i < shown.length; i++) if (Math.abs(shown[i] - staged[i]) > threshold) return true;
+  return false;
+}
+
 function stagedViews({ sim, publisher }: Engine, { columns, rows, arrays }: ChunkRecord): Float32Array[] {
   return arrays.map((_, view) =>
     new Float32Array(sim.arena.floats.buffer, publisher.staging + 4 * view * columns * rows, columns * rows)
@@ -95,11 +104,17 @@ function showStaged(engine: Engine, chunk: ChunkRecord): void {
   if (!chunk.staged[0]?.length) chunk.staged = stagedViews(engine, chunk);
   const { arrays, staged, absent } = chunk;
   if (absent) keepAbsent({ heights: arrays[0], absent }, staged[0]);
-  difference.x =
-    difference.y =
-    difference.columns =
-    difference.rows =
-      0;
+  if (engine.previews.size > 0) {
+    for (const stroke of engine.previews) {
+      previewStroke(engine, stroke, [chunk, staged]);
+    }
+  }
+  const { changeThreshold } = engine.pace;
+  if (
+    changeThreshold > 0 && chunk.shownAt > 0 && !exceeds(arrays[0], staged[0], changeThreshold) &&
+    !exceeds(arrays[1], staged[1], changeThreshold)
+  ) return;
+  Object.assign(difference, NOWHERE);
   for (let view = 0; view < chunk.arrays.length; view++) compare(arrays[view], staged[view], chunk);
   if (difference.columns === 0) return;
   for (let view = 0; view < chunk.arrays.length; view++) arrays[view].set(staged[view]);

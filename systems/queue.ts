@@ -1,18 +1,36 @@
 /** Every change to a world waits here for a tick boundary, and takes effect in the order it was made. */
 import { checkOptions, count } from "../grid/checks.ts";
 import type { Work } from "../grid/work.ts";
-import type { Engine } from "./engine.ts";
+import type { Edit } from "../simulation/brush.ts";
+import type { PhysicsOptions } from "../simulation/options.ts";
+import type { Circle } from "../simulation/tiles.ts";
+import type { NewChunk } from "./chunks.ts";
+import type { Engine, SourceRecord } from "./engine.ts";
+import type { RiverRequest } from "./rivers.ts";
 
 export interface Timing {
   /** Takes effect when exactly this many ticks are done. By default, at the next boundary between ticks. */
   atTick?: number;
 }
 
+/** A change as data, from which a loaded world makes it again. */
+export type ChangeRecord =
+  | { kind: "options"; options: PhysicsOptions }
+  | { kind: "edit"; edit: Edit; preview: boolean }
+  | { kind: "area"; circles: readonly Circle[] | null }
+  | { kind: "add"; chunk: NewChunk }
+  | { kind: "restore"; bytes?: Uint8Array; ticket?: number }
+  | { kind: "unload"; x: number; y: number; ticket?: number }
+  | { kind: "river"; river: RiverRequest }
+  | { kind: "source"; source: Pick<SourceRecord, "id" | "kind" | "source" | "tick"> }
+  | { kind: "remove"; id: number };
+
 export interface Change {
   readonly tick: number;
   /** The bit of the system that does the work. */
   readonly system: number;
   readonly work: Work;
+  readonly record: ChangeRecord;
 }
 
 /** The changes from `head` on are waiting, ordered by tick. */

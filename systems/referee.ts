@@ -1,8 +1,8 @@
 /** The referee system's work: a report every few ticks, and the measures that were asked for. It only reads the state. */
 import { permille } from "../referee/hypsometry.ts";
-import { countLedger, type Ledger, type Tally, tally } from "../simulation/ledger.ts";
+import { type Ledger, ledgerOf, type Tally, tally } from "../simulation/ledger.ts";
 import type { Work } from "../grid/work.ts";
-import type { Engine } from "./engine.ts";
+import type { ChunkRecord, Engine } from "./engine.ts";
 import type { Measurement, MeasureRequest } from "./measure.ts";
 
 export interface RefereeReport {
@@ -17,6 +17,8 @@ export interface RefereeReport {
 export interface Referee {
   /** Oldest first. */
   readonly history: RefereeReport[];
+  /** The simulation's `clock` at the last report. */
+  clock: number;
   /** A report or a snapshot under way, for which the world stands still. */
   work?: Work;
   /** Served one at a time, oldest first. */
@@ -41,21 +43,42 @@ const together = (a: Tally, b: Tally): Tally => ({
 const integralOf = ({ cells, ground, lowest, highest }: Tally): number =>
   permille(ground - cells * lowest, cells, highest - lowest);
 
-function* report({ sim, loaded, referee }: Engine): Work {
-  const chunks = new Map<number, number>();
-  let all = NOTHING;
-  for (const { eid, parts } of loaded) {
-    let own = NOTHING;
-    for (const part of parts) {
-      own = together(own, tally(sim, part));
-      yield;
-    }
-    chunks.set(eid, integralOf(own));
-    all = together(all, own);
+/** The last count of each chunk, which holds until one of its tiles changes. */
+const counts = new WeakMap<ChunkRecord, { clock: number; tally: Tally }>();
+
+function* tallyOf({ sim }: Engine, chunk: ChunkRecord): Work<Tally> {
+  const known = counts.get(chunk);
+  if (known && chunk.parts.every(({ tile }) => tile.stirredAt <= known.clock)) return known.tally;
+  let own = NOTHING;
+  for (const part of chunk.parts) {
+    own = together(own, tally(sim, part));
+    yield;
   }
-  const ledger = yield* countLedger(sim);
-  if (referee.history.length === HISTORY) referee.history.shift();
-  referee.history.push({ tick: sim.tick, hypsometricPermille: integralOf(all), chunks, ledger });
+  counts.set(chunk, { clock: sim.clock, tally: own });
+  return own;
+}
+
+function* survey(engine: Engine): Work<Omit<RefereeReport, "tick">> {
+  const chunks = new Map<number, number>(), total = { ground: 0n, suspended: 0n };
+  let all = NOTHING;
+  for (const chunk of engine.loaded) {
+    const own = yield* tallyOf(engine, chunk);
+    if (chunks.set(chunk.eid, integralOf(own)).size % 64 === 0) yield;
+    all = together(all, own);
+    total.ground += BigInt(own.ground);
+    total.suspended += BigInt(own.suspended);
+  }
+  return { hypsometricPermille: integralOf(all), chunks, ledger: yield* ledgerOf(engine.sim, total) };
+}
+
+function* report(engine: Engine): Work {
+  const { sim, referee } = engine, { history } = referee;
+  const figures = history.length > 0 && referee.clock === sim.clock
+    ? history[history.length - 1]
+    : yield* survey(engine);
+  referee.clock = sim.clock;
+  if (history.length === HISTORY) history.shift();
+  history.push({ ...figures, tick: sim.tick });
 }
 
 export function reportIsDue({ sim, pace, referee: { history } }: Engine): boolean {

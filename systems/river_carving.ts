@@ -1,11 +1,11 @@
 /** The river system's work: cutting rivers into the simulation's cells. */
-import { GRAINS_PER_CELL, VOID } from "../grid/fixed_point.ts";
+import { GRAINS_PER_CELL, HEIGHT_LIMIT, VOID } from "../grid/fixed_point.ts";
 import { hypot } from "../grid/math.ts";
 import type { Rect } from "../grid/rect.ts";
 import type { Work } from "../grid/work.ts";
 import { bed, EXTRA, rim } from "../kernels/state.ts";
 import { cutPatch } from "../rivers/cut.ts";
-import { LAYOUT, Q14 } from "../rivers/trough.ts";
+import { LAYOUT, narrowed, Q14 } from "../rivers/trough.ts";
 import { setGround, toField } from "../simulation/cells.ts";
 import { tally } from "../simulation/ledger.ts";
 import { commit, indexOf, type Part, partsOf } from "../simulation/tiles.ts";
@@ -27,6 +27,15 @@ function* carvePart(engine: Engine, river: RiverRecord, { part, steps }: { part:
   const { sim, origin } = engine, { cellSize } = sim.physics, grain = cellSize / GRAINS_PER_CELL;
   const first = indexOf(sim, part, bed),
     indexAt = (i: number, j: number): number => first + (j - part.y) * sim.layout.stride + i - part.x;
+  // Most ground is nowhere near, and can be passed over without looking at it.
+  const centre = (axis: "x" | "y", cells: number): number => (origin[axis] + (part[axis] + cells / 2) * cellSize) * Q14;
+  const circle = {
+    x: centre("x", part.columns),
+    y: centre("y", part.rows),
+    radius: hypot(part.columns, part.rows) * cellSize * Q14,
+    top: HEIGHT_LIMIT * grain * Q14,
+  };
+  if (narrowed(river.trough!, [1], circle).length === 0) return;
   let added = 0;
   yield* cutPatch(river.trough!, {
     ...part,
@@ -58,9 +67,19 @@ export function* carveStep(engine: Engine, river: RiverRecord): Work {
   river.stepsLeft--;
 }
 
+/** Which rivers some ground has had carved into it: by their serials, those before one, with some exceptions. */
+export interface Carved {
+  readonly before: number;
+  readonly except: readonly number[];
+}
+
 /** Carves the finished rivers into ground that has just been loaded. The others reach it with their next step. */
-export function* carveLoaded(engine: Engine, rect: Rect): Work {
-  for (const river of engine.rivers.filter(({ stepsLeft }) => stepsLeft === 0)) {
+export function* carveLoaded(engine: Engine, rect: Rect, { before, except }: Carved = { before: 0, except: [] }): Work {
+  for (
+    const river of engine.rivers.filter(({ stepsLeft, serial }) =>
+      stepsLeft === 0 && (serial >= before || except.includes(serial))
+    )
+  ) {
     for (const part of partsOf(engine.sim, rect)) yield* carvePart(engine, river, { part, steps: 1 });
   }
 }

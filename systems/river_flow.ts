@@ -7,7 +7,7 @@ import type { Course } from "../rivers/levels.ts";
 import { LAYOUT, Q14 } from "../rivers/trough.ts";
 import type { Physics } from "../simulation/options.ts";
 import type { Engine } from "./engine.ts";
-import { type Source, sourceOf } from "./sources.ts";
+import { type Source, sourceOf } from "../simulation/sources.ts";
 
 const { DEPTH, REACH, VERTEX } = LAYOUT;
 

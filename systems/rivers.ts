@@ -14,7 +14,7 @@ import { type Trough, troughOf } from "../rivers/trough.ts";
 import { grainsAt, valueAt } from "../simulation/cells.ts";
 import { grainOf } from "../simulation/options.ts";
 import { sweepsFor, useExtras } from "../simulation/simulation.ts";
-import { type ChunkRecord, type Engine, engineOf, type RiverRecord } from "./engine.ts";
+import { type ChunkRecord, type Engine, engineOf, latticeOf, type RiverRecord } from "./engine.ts";
 import { attach, despawn, detach, spawn } from "./entities.ts";
 import { HYDRAULIC, RIVER } from "./frame.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
@@ -76,38 +76,100 @@ function siteOf(engine: Engine, chunks: Iterable<Rect>): Site {
   };
 }
 
-/** Surveys a river now if its levels come from the caller, or else checks that there is ground to survey later. */
-function surveyEarly(engine: Engine, rivers: River[], heightAt?: Site["heightAt"]): (Survey | undefined)[] {
-  const checked: Site["heightAt"] = (x, y) => {
-    const height = heightAt!(x, y);
-    if (Number.isFinite(height)) return height;
-    throw new RangeError(`heightAt must return a finite number, but heightAt(${x}, ${y}) is ${show(height)}`);
-  };
+/** A call of `addRiver` as data. */
+export interface RiverRequest {
+  readonly id: number;
+  readonly rivers: readonly River[];
+  readonly ticks: number;
+  readonly flow: number;
+  /** What the caller's `heightAt` returned, in order. */
+  readonly answers?: Float64Array;
+}
+
+/** Surveys the rivers whose levels come from the caller, and not from the loaded ground. */
+function surveyEarly(engine: Engine, rivers: readonly River[], heightAt?: Site["heightAt"]): (Survey | undefined)[] {
   const loaded = siteOf(engine, engine.list),
-    given: Site = { ...loaded, heightAt: checked, isChannel: undefined, bounds: undefined };
+    given: Site = { ...loaded, heightAt: heightAt!, isChannel: undefined, bounds: undefined };
   const levelled = ({ points }: River): boolean => heightAt !== undefined || points[0].bed !== undefined;
   checkLength(rivers.filter(levelled), given);
   checkLength(rivers, loaded);
   return rivers.map((river) => levelled(river) ? complete(survey(river, given)) : undefined);
 }
 
+/** Puts a river whose courses are set into effect. */
+export function* installRiver(engine: Engine, river: RiverRecord): Work {
+  river.trough = yield* troughOf(river.courses.map(({ vertices }) => vertices));
+  river.heads = headsOf(river.courses);
+  useExtras(engine.sim, ["channel"]);
+  engine.rivers.push(river);
+  if (engine.riverEntities.get(river.eid) === river) engine.components.Watercourse.courses[river.eid] = river.courses;
+}
+
 function* layRiver(
   engine: Engine,
   river: RiverRecord,
-  { rivers, surveys, flow }: { rivers: River[]; surveys: (Survey | undefined)[]; flow: number },
+  { rivers, flow }: RiverRequest,
+  surveys: (Survey | undefined)[],
 ): Work {
   const site = siteOf(engine, engine.loaded), plans: Survey[] = [];
   for (const [i, line] of rivers.entries()) plans.push(surveys[i] ?? (yield* survey(line, site)));
   const earlier = engine.rivers.flatMap(({ courses }) => courses);
   river.courses = yield* levelCourses(plans, { verticalScale: site.verticalScale, earlier, relevel: false });
-  river.trough = yield* troughOf(river.courses.map(({ vertices }) => vertices));
-  river.heads = headsOf(river.courses);
   river.sources = yield* sourcesOf(engine, river.courses, flow);
-  useExtras(engine.sim, ["channel"]);
-  engine.rivers.push(river);
+  river.serial = engine.riverCount++;
   for (const source of river.sources) engine.sources.push(source);
-  if (engine.riverEntities.get(river.eid) === river) engine.components.Watercourse.courses[river.eid] = river.courses;
+  yield* installRiver(engine, river);
   yield* carveStep(engine, river);
+}
+
+export function enrolRiver(
+  engine: Engine,
+  data: Pick<RiverRecord, "id" | "tick" | "channel" | "stepsLeft"> & Partial<RiverRecord>,
+): RiverRecord {
+  const { world, components: { Watercourse } } = engine;
+  const river: RiverRecord = {
+    leavesAt: 0,
+    serial: -1,
+    courses: [],
+    heads: [],
+    sources: [],
+    ...data,
+    eid: spawn(world),
+  };
+  engine.riverEntities.set(river.eid, river);
+  Watercourse.courses[river.eid] = river.courses;
+  attach(world, river.eid, Watercourse);
+  for (const chunk of [...engine.list]) tagChunk(engine, chunk, river);
+  return river;
+}
+
+export function requestRiver(engine: Engine, request: RiverRequest, tick: number): number {
+  const { id, rivers, ticks, answers } = request;
+  let asked = 0;
+  const surveys = surveyEarly(engine, rivers, answers && (() => answers[asked++]));
+  sweepsFor(engine.sim, engine.sim.physics, ["channel"]);
+  engine.placed = true;
+  const river = enrolRiver(engine, { id, tick, channel: channelOf(rivers), stepsLeft: ticks + 1 });
+  enqueue(engine, {
+    tick,
+    system: RIVER,
+    work: layRiver(engine, river, request, surveys),
+    record: { kind: "river", river: request },
+  });
+  return river.eid;
+}
+
+/** Asks the caller for every height that a survey of some rivers needs. */
+function answersOf(engine: Engine, rivers: readonly River[], heightAt: Site["heightAt"]): Float64Array {
+  const answers: number[] = [];
+  surveyEarly(engine, rivers, (x, y) => {
+    const height = heightAt(x, y);
+    if (!Number.isFinite(height)) {
+      throw new RangeError(`heightAt must return a finite number, but heightAt(${x}, ${y}) is ${show(height)}`);
+    }
+    return answers[answers.push(height) - 1];
+  });
+  return Float64Array.from(answers);
 }
 
 /**
@@ -115,36 +177,24 @@ function* layRiver(
  * chunks that are loaded and into those that come later. `removeEntity` stops that, and its water.
  */
 export function addRiver(erosion: object, river: Rivers, options: AddRiverOptions = {}): number {
-  const engine = engineOf(erosion), { world, components: { Watercourse } } = engine;
-  const { ticks = 0, flow = 0, heightAt, atTick } = checkOptions(options, RULES), tick = tickOf(engine, { atTick });
-  const rivers = asRivers(river), channel = channelOf(rivers);
-  if (!engine.placed && !engine.given.cellSize) {
-    throw new RangeError("a river needs the world's cellSize: give it to createErosion, or add a terrain first");
+  const engine = engineOf(erosion), { ticks = 0, flow = 0, heightAt, atTick } = checkOptions(options, RULES);
+  const tick = tickOf(engine, { atTick }), rivers = asRivers(river);
+  latticeOf(engine);
+  if (!heightAt && rivers.some(({ points }) => points[0].bed === undefined)) {
+    const channel = channelOf(rivers);
+    if (!engine.list.some((chunk) => isCrossed(engine, chunk, channel))) {
+      throw new RangeError(
+        "the river crosses no chunk, so its bed has no level: add chunks first, or give heightAt, or a bed for each point",
+      );
+    }
   }
-  const surveys = surveyEarly(engine, rivers, heightAt);
-  if (surveys.includes(undefined) && !engine.list.some((chunk) => isCrossed(engine, chunk, channel))) {
-    throw new RangeError(
-      "the river crosses no chunk, so its bed has no level: add chunks first, or give heightAt, or a bed for each point",
-    );
-  }
-  engine.placed = true;
-  sweepsFor(engine.sim, engine.sim.physics, ["channel"]);
-  const record: RiverRecord = {
-    eid: spawn(world),
-    tick,
-    leavesAt: 0,
-    channel,
-    stepsLeft: ticks + 1,
-    courses: [],
-    heads: [],
-    sources: [],
-  };
-  engine.riverEntities.set(record.eid, record);
-  enqueue(engine, { tick, system: RIVER, work: layRiver(engine, record, { rivers, surveys, flow }) });
-  Watercourse.courses[record.eid] = [];
-  attach(world, record.eid, Watercourse);
-  for (const chunk of [...engine.list]) tagChunk(engine, chunk, record);
-  return record.eid;
+  return requestRiver(engine, {
+    rivers,
+    ticks,
+    flow,
+    answers: heightAt && answersOf(engine, rivers, heightAt),
+    id: engine.nextId++,
+  }, tick);
 }
 
 /** Forgets a river whose entity is going. */
@@ -163,7 +213,12 @@ export function retireRiver(engine: Engine, river: RiverRecord): void {
     engine.sources = engine.sources.filter((source) => !river.sources.includes(source));
     yield;
   }
-  enqueue(engine, { tick: Math.max(river.leavesAt, tickOf(engine, {}, river.tick)), system: HYDRAULIC, work: dryUp() });
+  enqueue(engine, {
+    tick: Math.max(river.leavesAt, tickOf(engine, {}, river.tick)),
+    system: HYDRAULIC,
+    work: dryUp(),
+    record: { kind: "remove", id: river.id },
+  });
 }
 
 /** Like bitecs's `removeEntity`, but the river can last until a tick of your choosing. What it has carved stays. */

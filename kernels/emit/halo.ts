@@ -27,6 +27,21 @@ function side({ columns, rows }: Layout, dx: number, dy: number): [offset: numbe
 
 const DIRECTIONS = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => [dx, dy])).filter(([dx, dy]) => dx || dy);
 
+/** Defines `$differs`, which says whether the two outboxes of a tile's field do. */
+function differs({ outboxBytes }: Layout): string {
+  const at = (offset: number): string => `(v128.load offset=${HEADER.bytes + offset} ${get("tile")})`;
+  return `(func $differs ${declare("param", "i32", "tile field")} (result i32) (local $end i32) (local $bits v128)
+    ${set("tile", add(get("tile"), mul(get("field"), int(2 * outboxBytes))))} ${set("end", plus("tile", outboxBytes))}
+    ${
+    repeat(
+      "tile",
+      { step: 16, end: get("end") },
+      set("bits", `(v128.or ${get("bits")} (v128.xor ${at(0)} ${at(outboxBytes)}))`),
+    )
+  }
+    (v128.any_true ${get("bits")}))`;
+}
+
 /** Defines `$post` and `$borrow`, which both take a tile, a field's slot and which of its two outboxes to use. */
 export function haloFunctions(layout: Layout): string {
   const { columns, rows, rowBytes } = layout;
@@ -50,7 +65,7 @@ export function haloFunctions(layout: Layout): string {
     const halo = cell(dx > 0 ? columns : dx * HALO, dy > 0 ? rows : dy * HALO);
     return move(halo, outbox(neighbour, side(layout, -dx, -dy)), size(dx, dy));
   });
-  return define("post", posts) + define("borrow", borrows);
+  return define("post", posts) + define("borrow", borrows) + differs(layout);
 }
 
 /** Defines `copy`, for any rectangle of bytes with at least one row. */

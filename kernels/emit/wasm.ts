@@ -23,6 +23,8 @@ interface Emitter extends Schedule {
   readonly keptRows: Map<Expression, number>;
 }
 
+export const CHANGED_AT_EDGE = 2;
+
 const ZERO = "(v128.const i32x4 0 0 0 0)";
 
 /** Constants go through memory into locals: V8 would otherwise build each one anew at every use. */
@@ -127,7 +129,7 @@ function keptRows({ kept }: Schedule): Map<Expression, number> {
 }
 
 /**
- * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns whether anything changed. `x` is a
+ * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns 0 if nothing changed, and `CHANGED_AT_EDGE` if what neighbours see may have. `x` is a
  * multiple of `LANES`. Bit n of `parity` says which outboxes of field n are current. With `exchange` off, the caller
  * fills the halo.
  */
@@ -153,6 +155,11 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
       const which = `(i32.xor (i32.and (i32.shr_u ${get("parity")} ${int(slot)}) ${int(1)}) ${int(flip)})`;
       return `(call $${name} ${get("tile")} ${int(slot)} ${which})`;
     }).join("");
+  const moved = `(v128.any_true ${get("moved")})`;
+  const atEdge = kernel.writes.reduce(
+    (any, [field]) => `(i32.or ${any} (call $differs ${get("tile")} ${int(field.value)}))`,
+    int(0),
+  );
   return `(func (export "run") ${declare("param", "i32", "tile scratch settings parity x y columns rows")} (result i32)
     ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved leaving", ...vectors].join(" "))}
     ${constants.map(([code, at]) => `(v128.store offset=${at} ${get("scratch")} ${code})`).join("")}
@@ -160,5 +167,11 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
     ${set("row", plus("y", -lead))}
     ${repeat("row", { step: 1, end: add(get("y"), get("rows")) }, rows + (kernel.exported ? COUNT_EXPORTS : ""))}
     ${call("post", kernel.writes.map(([field]) => field.value), 1)}
-    ${kernel.watched || kernel.alarm ? `(v128.any_true ${get("moved")})` : int(1)})`;
+    ${
+    kernel.watched
+      ? `(if (result i32) ${moved} (then ${add(int(1), atEdge)}) (else ${int(0)}))`
+      : kernel.alarm
+      ? moved
+      : int(CHANGED_AT_EDGE)
+  })`;
 }

@@ -1,0 +1,58 @@
+import { checkOptions, flag } from "../grid/checks.ts";
+import { blockKey, blocksOf, isEmpty, positionsIn, type Rect } from "../grid/rect.ts";
+import type { Work } from "../grid/work.ts";
+import { checkEdit, type Edit, type Stroke, strokeOf } from "../simulation/brush.ts";
+import { applyStroke, extrasFor } from "../simulation/edit.ts";
+import { sweepsFor } from "../simulation/simulation.ts";
+import { markChanged } from "./changed.ts";
+import { type ChunkRecord, type Engine, engineOf, latticeOf } from "./engine.ts";
+import { HYDRAULIC } from "./frame.ts";
+import { previewStroke } from "./preview.ts";
+import { enqueue, tickOf } from "./queue.ts";
+
+function chunksIn({ chunkSize, byKey, list }: Engine, rect: Rect): ChunkRecord[] {
+  const blocks = blocksOf(rect, { columns: chunkSize, rows: chunkSize });
+  return blocks.columns * blocks.rows > list.length
+    ? [...list]
+    : [...positionsIn(blocks)].flatMap(([x, y]) => byKey.get(blockKey(x, y)) ?? []);
+}
+
+function* apply(engine: Engine, stroke: Stroke): Work {
+  yield* applyStroke(engine.sim, stroke);
+  if (!engine.previews.delete(stroke)) return;
+  // What was shown may be more than what happened, if some of the ground was not yet loaded.
+  for (const chunk of chunksIn(engine, stroke.rect)) chunk.shownAt = -1;
+  engine.sim.clock++;
+}
+
+/**
+ * Changes the ground, the water or a mask, wherever the edit covers loaded ground. Returns the edit with the tick that it
+ * takes effect at, as plain data to send or replay.
+ *
+ * With `preview`, the chunks' arrays show it at once. That is the default for an edit that names no tick.
+ */
+export function editTerrain(
+  erosion: object,
+  edit: Edit,
+  options: { preview?: boolean } = {},
+): Edit & { atTick: number } {
+  const engine = engineOf(erosion), lattice = latticeOf(engine), checked = checkEdit(edit, lattice);
+  const { preview = checked.atTick === undefined } = checkOptions(options, { preview: flag });
+  const tick = tickOf(engine, { atTick: checked.atTick }), stroke = strokeOf(checked, lattice);
+  sweepsFor(engine.sim, engine.sim.physics, extrasFor(stroke));
+  engine.placed = true;
+  enqueue(engine, {
+    tick,
+    system: HYDRAULIC,
+    work: apply(engine, stroke),
+    record: { kind: "edit", edit: checked, preview },
+  });
+  if (preview && extrasFor(stroke).length === 0) {
+    engine.previews.add(stroke);
+    for (const chunk of chunksIn(engine, stroke.rect)) {
+      const cells = previewStroke(engine, stroke, [chunk, chunk.arrays]);
+      if (!isEmpty(cells)) markChanged(engine, chunk, cells);
+    }
+  }
+  return { ...structuredClone(checked), atTick: tick };
+}

@@ -1,0 +1,178 @@
+import { assert, assertAlmostEquals, assertEquals, assertGreater, assertLess, assertThrows } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { entityExists, query, removeEntity } from "bitecs";
+import { playStory } from "../examples/game/story.ts";
+import {
+  addDrain,
+  addSpring,
+  addStorm,
+  editTerrain,
+  heightAt,
+  massLedger,
+  readTerrain,
+  runTicks,
+  setActiveArea,
+  setOptions,
+  stateHash,
+  waterDepthAt,
+} from "../mod.ts";
+import { engineOf } from "../systems/engine.ts";
+import { assertSameBits, game, gridOf, highest, playTo, rough, total } from "./helpers.ts";
+
+const DRY = { rain: 0, talusRate: 0, evaporation: 0, chunkSize: 16 };
+const flat = (side = 32) => gridOf(side, side, () => 0);
+const flagged = ({ world, erosion }) => [...query(world, [erosion.components.Changed])].sort((a, b) => a - b);
+
+describe("editTerrain", () => {
+  it("gives the same bits on the corner of four chunks as on one, and moves nothing outside its radius", () => {
+    const edits = [{ kind: "raise", amount: 3 }, { kind: "smooth" }, { kind: "flatten", height: 4, strength: 0.5 }, {
+      kind: "water",
+      amount: 1,
+    }, { kind: "hardness", value: 0.5 }];
+    for (const edit of edits) {
+      const [four, one] = [16, 32].map((chunkSize) => game(rough(32, 32), { ...DRY, chunkSize }).erosion),
+        before = readTerrain(one),
+        hash = stateHash(one);
+      for (const erosion of [four, one]) editTerrain(erosion, { ...edit, x: 15.5, y: 15.5, radius: 6 });
+      assertEquals([stateHash(four), massLedger(four).error, stateHash(one) === hash], [stateHash(one), 0, false]);
+      readTerrain(four).heights.forEach((height, i) =>
+        Math.hypot(i % 32 - 15.5, (i >> 5) - 15.5) < 6 || assertEquals(height, before.heights[i])
+      );
+    }
+  });
+
+  it("raises, lowers, flattens, smooths and sets by the amounts given, in world coordinates", () => {
+    const { erosion } = game({ ...flat(), cellSize: 2, origin: { x: -32, y: 64 } }, { ...DRY, verticalScale: 4 });
+    const after = (edit, x, y) => (editTerrain(erosion, edit), runTicks(erosion, 0), heightAt(erosion, x, y));
+    assertEquals(after({ kind: "raise", x: -10, y: 80, radius: 8, amount: 2 }, -6, 80), 1);
+    assertEquals(after({ kind: "lower", x: 0, y: 100, to: { x: 20, y: 100 }, radius: 4, amount: 1 }, 12, 100), -1);
+    assertEquals(after({ kind: "flatten", x: -10, y: 80, radius: 8, height: 0.5 }, -8, 80), 0.5);
+    assertEquals(after({ kind: "set", x: 10, y: 70, columns: 2, rows: 1, heights: [8, 0] }, 10, 70), 8);
+    assertEquals(after({ kind: "smooth", x: 10, y: 70, radius: 5 }, 10, 70), 2);
+  });
+
+  it("shows in the frame it is made, though the tick takes many, and the preview is not state", () => {
+    const [played, unseen] = [0, 1].map(() => game(rough(256, 256), { chunkSize: 32, budgetMs: 0.3 })),
+      { erosion } = played;
+    playTo(played, 1);
+    erosion.stopAtTick = Infinity;
+    while (erosion.nextTick === erosion.tick) played.frame();
+    const before = heightAt(erosion, 40, 40),
+      sent = editTerrain(erosion, { kind: "raise", x: 40, y: 40, radius: 4, amount: 9 });
+    for (played.frame(), assertEquals(flagged(played), [played.chunks[9]]); erosion.tick < 3; played.frame()) {
+      assertGreater(heightAt(erosion, 40, 40), before + 8);
+    }
+    editTerrain(unseen.erosion, JSON.parse(JSON.stringify(sent)));
+    assertLess(heightAt(unseen.erosion, 40, 40), before + 1);
+    for (const each of [played, unseen]) playTo(each, 6);
+    assertEquals(stateHash(erosion), stateHash(unseen.erosion));
+  });
+
+  it("does nothing outside the loaded world, and names bad input", () => {
+    const { erosion } = game(rough(32, 32), DRY),
+      hash = stateHash(erosion),
+      brush = { kind: "raise", x: 9, y: 9, radius: 3, amount: 1 };
+    for (const x of [-50, 1e300]) editTerrain(erosion, { ...brush, x });
+    const cases = [
+      [{ x: NaN }, "x must be"],
+      [{ amount: undefined }, "amount must be"],
+      [{ amount: 1e9 }, "past the limit"],
+      [{ radius: 1e7 }, "past the limit"],
+      [{ kind: "dig" }, '"dig"'],
+      [{ height: 1 }, "unknown option"],
+    ];
+    for (const [change, message] of cases) {
+      assertThrows(() => editTerrain(erosion, { ...brush, ...change }), RangeError, message);
+    }
+    assertThrows(
+      () => editTerrain(erosion, { kind: "set", x: 0, y: 0, columns: 2, rows: 1, heights: [1, NaN] }),
+      RangeError,
+      "heights[1]",
+    );
+    assertEquals(stateHash(erosion), hash);
+  });
+});
+
+describe("springs, drains and storms", () => {
+  it("give and take their volumes until they are removed", () => {
+    const { world, erosion } = game({ ...flat(), cellSize: 2 }, { ...DRY, border: "closed" }),
+      volume = () => 4 * total(readTerrain(erosion).water);
+    const spring = addSpring(erosion, { x: 31, y: 31, flow: 3 });
+    runTicks(erosion, 100);
+    assertAlmostEquals(volume(), 300, 0.1);
+    removeEntity(world, spring);
+    addDrain(erosion, { x: 30, y: 30, radius: 9, flow: 0.5 });
+    runTicks(erosion, 100);
+    assertAlmostEquals(volume(), 250, 0.1);
+  });
+
+  it("rain along a storm's path, and end with it", () => {
+    const { world, erosion } = game(flat(96), { ...DRY, friction: 1 });
+    const eid = addStorm(erosion, { x: 10, y: 20, radius: 8, rain: 1e-5, velocity: { x: 1, y: 0 }, ticks: 60 });
+    runTicks(erosion, 30);
+    assertEquals([erosion.components.WaterSource.x[eid], waterDepthAt(erosion, 65, 20)], [40, 0]);
+    runTicks(erosion, 40);
+    assertEquals([entityExists(world, eid), waterDepthAt(erosion, 65, 20) > 0, waterDepthAt(erosion, 90, 20)], [
+      false,
+      true,
+      0,
+    ]);
+  });
+});
+
+describe("only what moves", () => {
+  it("is worked on and flagged, with one of 256 chunks wet", () => {
+    const played = game(flat(512), { rain: 0, chunkSize: 32, budgetMs: 1000 }), { erosion } = played;
+    editTerrain(erosion, { kind: "lower", x: 112, y: 80, radius: 9, amount: 3 });
+    playTo(played, 20);
+    addSpring(erosion, { x: 112, y: 80, flow: 0.01 });
+    playTo(played, 40);
+    erosion.stopAtTick++;
+    played.frame();
+    assertEquals([engineOf(erosion).sim.jobCount, flagged(played)], [1, [played.chunks[35]]]);
+  });
+
+  it("is flagged only once it is off by the threshold", () => {
+    const played = game(flat(16), { ...DRY, rain: 0.001, border: "closed", changeThreshold: 0.0095, budgetMs: 1000 });
+    playTo(played, 0);
+    const ticks = Array.from({ length: 30 }, (_, i) => i + 1).filter((
+      tick,
+    ) => (played.erosion.stopAtTick = tick, played.frame(), flagged(played).length));
+    assertEquals(ticks, [10, 20, 30]);
+  });
+
+  it("is what lies in the active area, which drains no lake and leaves no trench or dam", () => {
+    const valley = gridOf(128, 32, (x, y) => 0.4 * Math.abs(y - 16) - 0.05 * x),
+      { erosion } = game(valley, { chunkSize: 32, border: "closed", strength: 0.3 });
+    runTicks(erosion, 100);
+    setActiveArea(erosion, [{ x: 30, y: 16, radius: 20 }]);
+    const before = readTerrain(erosion), east = ({ heights }) => heights.filter((_, i) => i % 128 >= 64);
+    runTicks(erosion, 600);
+    const after = readTerrain(erosion), floor = (x) => after.heights[16 * 128 + x];
+    assertSameBits(east(after), east(before));
+    for (const x of [61, 62, 63]) assertAlmostEquals(floor(x), floor(64), 0.25);
+    assertLess(highest(after.water.filter((_, i) => i % 128 < 64)), 0.1);
+    assertEquals(massLedger(erosion).error, 0);
+
+    const pond = game(gridOf(128, 32, () => 0), { ...DRY, border: "closed", seaLevel: 2 }).erosion;
+    setOptions(pond, { seaLevel: null });
+    const hash = (runTicks(pond, 0), stateHash(pond));
+    setActiveArea(pond, [{ x: 0, y: 0, radius: 40 }]);
+    setActiveArea(pond, null);
+    assertEquals(stateHash(pond), hash);
+    setActiveArea(pond, [{ x: 0, y: 0, radius: 40 }]);
+    runTicks(pond, 200);
+    assertEquals(new Set(readTerrain(pond).water), new Set([2]));
+  });
+});
+
+describe("the example game", () => {
+  it("fills a lake, spills it, draws it off, and stays in step through a save", () => {
+    const chapters = [];
+    playStory((chapter) => chapters.push(chapter));
+    const [river, dammed, spilling, drawn, , , back] = chapters;
+    assert(chapters.every(({ inStep, ledgerError }) => inStep && ledgerError === 0));
+    assert(river.lake < dammed.lake && dammed.lake < spilling.lake && dammed.crest === 0 && spilling.crest > 0);
+    assert(drawn.canal > 0 && drawn.lake < spilling.lake && back.canal > 0);
+  });
+});
