@@ -40,14 +40,14 @@ export const keyOf = ({ chunkSize }: Engine, { x, y }: Point): number => blockKe
 /** The tick of the last queued change to a chunk's place. */
 export const pendingTick = (engine: Engine, place: Rect): number => engine.pending.get(keyOf(engine, place))?.tick ?? 0;
 
-function enqueueAt(engine: Engine, place: Rect, { tick, work, record }: Omit<Change, "system">): void {
+function enqueueAt(engine: Engine, place: Rect, { tick, work, ...rest }: Omit<Change, "system">): void {
   const key = keyOf(engine, place), mark = { tick };
   engine.pending.set(key, mark);
   function* tracked(): Work {
     yield* work;
     if (engine.pending.get(key) === mark) engine.pending.delete(key);
   }
-  enqueue(engine, { tick, system: HYDRAULIC, work: tracked(), record });
+  enqueue(engine, { tick, system: HYDRAULIC, work: tracked(), ...rest });
 }
 
 const tileKeys = ({ sim }: Engine, rect: Rect): number[] =>
@@ -174,6 +174,7 @@ export function retire(engine: Engine, chunk: ChunkRecord): void {
   enqueueAt(engine, chunk, {
     tick,
     work: unload(),
+    abandon: chunk.storing?.abandon,
     record: { kind: "unload", x: chunk.x, y: chunk.y, ticket: chunk.storing?.ticket },
   });
   for (const component of Object.values(engine.components)) forget(component, chunk.eid);

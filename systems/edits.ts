@@ -1,4 +1,4 @@
-import { checkOptions, flag } from "../grid/checks.ts";
+import { checkOptions, count, flag } from "../grid/checks.ts";
 import { blockKey, blocksOf, isEmpty, positionsIn, type Rect } from "../grid/rect.ts";
 import type { Work } from "../grid/work.ts";
 import { checkEdit, type Edit, type Stroke, strokeOf } from "../simulation/brush.ts";
@@ -8,7 +8,7 @@ import { markChanged } from "./changed.ts";
 import { type ChunkRecord, type Engine, engineOf, latticeOf } from "./engine.ts";
 import { HYDRAULIC } from "./frame.ts";
 import { previewStroke } from "./preview.ts";
-import { enqueue, tickOf } from "./queue.ts";
+import { enqueue, tickOf, type Timing } from "./queue.ts";
 
 function chunksIn({ chunkSize, byKey, list }: Engine, rect: Rect): ChunkRecord[] {
   const blocks = blocksOf(rect, { columns: chunkSize, rows: chunkSize });
@@ -34,11 +34,14 @@ function* apply(engine: Engine, stroke: Stroke): Work {
 export function editTerrain(
   erosion: object,
   edit: Edit,
-  options: { preview?: boolean } = {},
+  options: Timing & { preview?: boolean } = {},
 ): Edit & { atTick: number } {
   const engine = engineOf(erosion), lattice = latticeOf(engine), checked = checkEdit(edit, lattice);
-  const { preview = checked.atTick === undefined } = checkOptions(options, { preview: flag });
-  const tick = tickOf(engine, { atTick: checked.atTick }), stroke = strokeOf(checked, lattice);
+  const { atTick = checked.atTick, preview = atTick === undefined } = checkOptions(options, {
+    atTick: count,
+    preview: flag,
+  });
+  const tick = tickOf(engine, { atTick }), stroke = strokeOf(checked, lattice);
   sweepsFor(engine.sim, engine.sim.physics, extrasFor(stroke));
   engine.placed = true;
   enqueue(engine, {

@@ -39,7 +39,7 @@ export interface ChunkRecord extends Readonly<Rect> {
   /** Once removed, its ground stays in the simulation until this tick. */
   leavesAt: number;
   /** Set if its state is to be kept then. */
-  storing?: { readonly ticket: number; readonly save: () => Work };
+  storing?: { readonly ticket: number; readonly save: () => Work; readonly abandon: () => void };
 }
 
 /** A river entity. */

@@ -31,6 +31,8 @@ export interface Change {
   readonly system: number;
   readonly work: Work;
   readonly record: ChangeRecord;
+  /** Called if loading a save drops it. */
+  readonly abandon?: () => void;
 }
 
 /** The changes from `head` on are waiting, ordered by tick. */

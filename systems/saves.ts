@@ -185,6 +185,7 @@ export function loadTerrain(erosion: object, save: Uint8Array | ArrayBuffer): St
   const saved = contentOf<WorldSave>(bytes), { state, outlines } = rebuild(bytes, saved);
   const { rivers, queue } = unpacked(bytes, { rivers: saved.rivers, queue: saved.queue }), { tick, sources } = saved;
 
+  for (const change of engine.queue.changes) change?.abandon?.();
   despawnAll(engine);
   engine.referee.history.length = 0;
   engine.referee.work = undefined;

@@ -84,8 +84,10 @@ export function store(
   chunk: ChunkRecord,
   { tick, ticket }: { tick: number; ticket: number },
 ): StoredChunk {
-  let resolve: (bytes: Uint8Array) => void;
-  const ready = new Promise<Uint8Array>((done) => resolve = done);
+  let resolve: (bytes: Uint8Array) => void, reject: (error: Error) => void;
+  const ready = new Promise<Uint8Array>((...settle) => [resolve, reject] = settle);
+  // A game that never awaits it must not be stopped by its rejection.
+  ready.catch(() => {});
   const stored = {
     x: chunk.x / engine.chunkSize,
     y: chunk.y / engine.chunkSize,
@@ -104,7 +106,11 @@ export function store(
   }
   leaving.set(stored, { chunk, engine, ticket });
   chunk.leavesAt = tick;
-  chunk.storing = { ticket, save };
+  chunk.storing = {
+    ticket,
+    save,
+    abandon: () => reject(new Error(`a save was loaded before chunk (${stored.x}, ${stored.y}) was stored`)),
+  };
   despawn(engine.world, chunk.eid);
   return stored;
 }
@@ -127,14 +133,20 @@ function checkedSave(engine: Engine, bytes: Uint8Array): ChunkSave {
 }
 
 /** Puts a stored chunk back where it was, from what `storeChunk` returned or from its bytes, and returns its new id. */
-export function restoreChunk(erosion: object, stored: StoredChunk | Uint8Array | ArrayBuffer, timing?: Timing): number {
+export function restoreChunk(
+  erosion: object,
+  stored: Pick<StoredChunk, "bytes"> | Uint8Array | ArrayBuffer,
+  timing?: Timing,
+): number {
   const engine = engineOf(erosion),
-    handle = typeof stored === "object" && stored && "ready" in stored ? stored : undefined;
+    handle = typeof stored === "object" && stored && "bytes" in stored ? stored as StoredChunk : undefined;
   const early = handle && leaving.get(handle);
   if (early && (early.engine !== engine || !engine.pending.has(keyOf(engine, early.chunk)))) {
-    throw new RangeError(`chunk (${handle!.x}, ${handle!.y}) has not yet been stored by its own world`);
+    throw new RangeError(
+      `chunk (${handle!.x}, ${handle!.y}) has not been stored: it is of another world, or a save was loaded first`,
+    );
   }
-  const bytes = early ? undefined : handle?.bytes ?? asBytes(stored as Uint8Array).slice();
+  const bytes = early ? undefined : asBytes((handle ? handle.bytes : stored) as Uint8Array).slice();
   const saved = bytes && checkedSave(engine, bytes), place: Rect = saved ?? early!.chunk;
   checkFree(engine, place);
   const tick = tickOf(engine, timing, pendingTick(engine, place)), { x, y, columns, rows } = place;

@@ -10,14 +10,14 @@ import { attach, despawn, spawn } from "./entities.ts";
 import { HYDRAULIC } from "./frame.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
 
-export interface SpringOptions extends Point, Timing {
+export interface SpringOptions extends Point {
   /** The volume in a tick: height units times square world units. */
   flow: number;
   /** In world units. Default: one and a half cells. */
   radius?: number;
 }
 
-export interface StormOptions extends Point, Timing {
+export interface StormOptions extends Point {
   radius: number;
   /** Depth in a tick at its middle, in height units, on top of the world's own rain. */
   rain: number;
@@ -32,7 +32,7 @@ const WIDEST = 2048;
 
 /** Checks options, of which `x`, `y` and the first `required` of `own` must be given. */
 function checked<T extends object>(options: T, own: Record<string, Check>, required: number): T {
-  const rules: Record<string, Check> = { x: finite, y: finite, ...own, atTick: count };
+  const rules: Record<string, Check> = { x: finite, y: finite, ...own };
   const given = checkOptions(options as Record<string, unknown>, rules);
   for (const name of Object.keys(rules).slice(0, 2 + required)) rules[name](name, given[name]);
   return given as T;
@@ -74,30 +74,36 @@ export function startSource(engine: Engine, data: Pick<SourceRecord, "id" | "kin
   return record.eid;
 }
 
-function addWell(erosion: object, options: SpringOptions, kind: "spring" | "drain"): number {
+function addWell(
+  erosion: object,
+  options: SpringOptions,
+  { kind, timing }: { kind: "spring" | "drain"; timing?: Timing },
+): number {
   const engine = engineOf(erosion), lattice = latticeOf(engine), { cellSize, grain } = lattice;
   const own = { flow: between(0, 2 ** 28 * grain * cellSize * cellSize), radius: between(0, WIDEST * cellSize) };
-  const { flow, radius = 1.5 * cellSize, atTick } = checked(options, own, 1),
+  const { flow, radius = 1.5 * cellSize } = checked(options, own, 1),
     volume = flow / grain / cellSize / cellSize;
   const source = sourceOf(inCells(options, lattice), {
     radius: radius / cellSize,
     volume: kind === "spring" ? volume : -volume,
   });
-  return startSource(engine, { kind, source, tick: tickOf(engine, { atTick }), id: engine.nextId++ });
+  return startSource(engine, { kind, source, tick: tickOf(engine, timing), id: engine.nextId++ });
 }
 
 /** Makes an entity that gives water in every tick, and returns its id. */
-export const addSpring = (erosion: object, options: SpringOptions): number => addWell(erosion, options, "spring");
+export const addSpring = (erosion: object, options: SpringOptions, timing?: Timing): number =>
+  addWell(erosion, options, { kind: "spring", timing });
 
 /** Makes an entity that takes up to `flow` of water in every tick, and returns its id. */
-export const addDrain = (erosion: object, options: SpringOptions): number => addWell(erosion, options, "drain");
+export const addDrain = (erosion: object, options: SpringOptions, timing?: Timing): number =>
+  addWell(erosion, options, { kind: "drain", timing });
 
 /** Makes an entity that rains on a moving disc, and returns its id. */
-export function addStorm(erosion: object, options: StormOptions): number {
+export function addStorm(erosion: object, options: StormOptions, timing?: Timing): number {
   const engine = engineOf(erosion), lattice = latticeOf(engine), { cellSize, grain } = lattice;
   const own = { radius: between(0, WIDEST * cellSize), rain: notNegative, velocity: point, ticks: count };
-  const { radius, rain, velocity = { x: 0, y: 0 }, ticks = 2 ** 52, atTick } = checked(options, own, 2),
-    tick = tickOf(engine, { atTick });
+  const { radius, rain, velocity = { x: 0, y: 0 }, ticks = 2 ** 52 } = checked(options, own, 2),
+    tick = tickOf(engine, timing);
   between(0, cellSize / engine.sim.physics.verticalScale)("rain", rain);
   const drift = { ...inCells(velocity, { origin: { x: 0, y: 0 }, cellSize }), from: tick, until: tick + ticks };
   const source: Source = {

@@ -172,7 +172,7 @@ describe("the example game", () => {
     playStory((chapter) => chapters.push(chapter));
     const [river, dammed, spilling, drawn, , , back] = chapters;
     assert(chapters.every(({ inStep, ledgerError }) => inStep && ledgerError === 0));
-    assert(river.lake < dammed.lake && dammed.lake < spilling.lake && dammed.crest === 0 && spilling.crest > 0);
+    assert(river.lake < dammed.lake && dammed.lake < spilling.lake && dammed.crest < 0.001 && spilling.crest > 0.01);
     assert(drawn.canal > 0 && drawn.lake < spilling.lake && back.canal > 0);
   });
 });

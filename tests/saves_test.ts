@@ -208,9 +208,8 @@ describe("two worlds with different budgets and frame rates", () => {
     if (action.source) {
       return action.source(erosion, {
         ...action.at,
-        ...timing,
         ...action.source === addStorm ? { radius: 20, rain: 0.01, velocity: { x: 3, y: -1 } } : { flow: 0.5 },
-      });
+      }, timing);
     }
     const [records, remove] = action.retire === "Watercourse"
       ? [engine.riverEntities, removeRiver]
