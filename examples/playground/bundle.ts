@@ -1,0 +1,60 @@
+/** Bundles for a browser with esbuild, taking packages from Deno's cache, so that no node_modules is needed. */
+import { build, type Plugin, stop } from "esbuild";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire, isBuiltin } from "node:module";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+interface Package {
+  folder: string;
+  manifest: { name?: string; exports?: unknown };
+}
+
+function packageAround(path: string, name: string): Package {
+  const folder = dirname(path), file = join(folder, "package.json");
+  if (folder === path) throw new Error(`cannot find the package ${name}`);
+  const manifest = existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : {};
+  return manifest.name === name ? { folder, manifest } : packageAround(folder, name);
+}
+
+/** Deno finds the package, and esbuild picks the file in it, as Deno would pick the one meant for Node. */
+const denoPackages: Plugin = {
+  name: "deno-packages",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind, pluginData }) => {
+      if (kind === "entry-point" || pluginData?.found) return;
+      if (isBuiltin(path)) return { external: true };
+      const [, name, rest] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(path)!;
+      const { folder, manifest } = packageAround(locate(path, importer), name);
+      // A package with `exports` can import itself by name.
+      const target = manifest.exports ? path : `.${rest || "/"}`;
+      return bundler.resolve(target, { kind, resolveDir: folder, pluginData: { found: true } });
+    });
+  },
+};
+
+function locate(specifier: string, importer: string): string {
+  try {
+    return fileURLToPath(import.meta.resolve(specifier));
+  } catch {
+    // It is not in our package.json, so it is a dependency's dependency.
+    return createRequire(importer).resolve(specifier);
+  }
+}
+
+/** One ES module that holds `entry` and all that it imports. */
+export async function bundle(entry: URL): Promise<string> {
+  try {
+    const { outputFiles } = await build({
+      entryPoints: [fileURLToPath(entry)],
+      bundle: true,
+      write: false,
+      format: "esm",
+      target: "es2022",
+      plugins: [denoPackages],
+    });
+    return outputFiles[0].text;
+  } finally {
+    await stop();
+  }
+}

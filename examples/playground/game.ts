@@ -1,0 +1,59 @@
+/** The game: a bitecs world with erosion in it, and the systems that run in each frame. */
+import { createWorld, pipe, type World } from "bitecs";
+import { addTerrain, createErosion, type Erosion, type LiveOptions, type PresetName } from "../../mod.ts";
+import type { Land } from "./land.ts";
+import { createChunkMeshes } from "./view/chunk_meshes.ts";
+import { createMapTextures } from "./view/map_textures.ts";
+import type { Stage } from "./view/stage.ts";
+
+const CHUNK_SIZE = 64;
+
+export interface Settings {
+  preset: PresetName;
+  /** A multiple of the usual rain. */
+  rain: number;
+  strength: number;
+  budgetMs: number;
+}
+
+export interface Game {
+  readonly land: Land;
+  readonly erosion: Erosion<World>;
+  frame(): void;
+  dispose(): void;
+}
+
+export function liveOptions({ terrain }: Land, { rain, ...rest }: Settings): LiveOptions {
+  return { ...rest, rain: rain * terrain.cellSize / 100_000 };
+}
+
+export function createGame(land: Land, settings: Settings, stage: Stage): Game {
+  const { terrain, seaLevel } = land, world = createWorld();
+  const erosion = createErosion(world, {
+    ...liveOptions(land, settings),
+    seaLevel,
+    maps: true,
+    chunkSize: CHUNK_SIZE,
+    refereeEvery: 30,
+    // Spares redrawing the open sea.
+    changeThreshold: terrain.cellSize / 1000,
+  });
+  // A real model lies millions of metres from the origin, where the GPU's floats are coarse.
+  addTerrain(erosion, { ...terrain, origin: { x: 0, y: 0 } });
+
+  const base = stage.fit(land);
+  stage.uniforms.chunkSize.value = CHUNK_SIZE;
+  const meshes = createChunkMeshes(erosion, stage), maps = createMapTextures(erosion, stage, { ...terrain, base });
+  const systems = pipe(erosion.system, meshes.system, maps.system);
+  // Chunks are flagged as they are added, so there is something to draw before the first tick.
+  pipe(meshes.system, maps.system)(world);
+  return {
+    land,
+    erosion,
+    frame: () => void systems(world),
+    dispose() {
+      meshes.dispose();
+      maps.dispose();
+    },
+  };
+}
