@@ -1,0 +1,76 @@
+/** A file's name and bytes: which format they are, and errors that name the file. */
+import { show } from "../grid/checks.ts";
+import { fileName } from "./options.ts";
+
+export type Format = "png" | "tiff" | "asc" | "hgt" | "raw" | "r32";
+export type Bytes = Uint8Array | ArrayBuffer;
+
+export const FORMATS: Readonly<Record<string, Format>> = {
+  png: "png",
+  tif: "tiff",
+  tiff: "tiff",
+  asc: "asc",
+  hgt: "hgt",
+  raw: "raw",
+  r16: "raw",
+  r32: "r32",
+};
+
+export const endingOf = (name: string): string => /\.([^./\\]+)$/.exec(name)?.[1].toLowerCase() ?? "";
+
+/** The entry of `formats` for a name's ending. */
+export function formatOf<T>(name: string, formats: Readonly<Record<string, T>>): T {
+  if (Object.hasOwn(formats, endingOf(name))) return formats[endingOf(name)];
+  throw new RangeError(`the name must end in one of .${Object.keys(formats).join(", .")}`);
+}
+
+const SIGNATURES: [start: string, what: string, format?: Format][] = [
+  ["\x89PNG", "a PNG", "png"],
+  ...["II*\0", "MM\0*", "II+\0", "MM\0+"].map((start): [string, string, Format] => [start, "a TIFF", "tiff"]),
+  ["ncols", "an ESRI ASCII grid", "asc"],
+  ["NCOLS", "an ESRI ASCII grid", "asc"],
+  ["\xff\xd8\xff\xe0", "a JPEG"],
+  ["\xff\xd8\xff\xe1", "a JPEG"],
+  ["PK\x03\x04", "a zip archive"],
+  ["\x1f\x8b\x08\0", "a gzip archive"],
+  ["\x1f\x8b\x08\x08", "a gzip archive"],
+  ["<!DOCTYPE", "a web page"],
+  ["version https://git-lfs", "a Git LFS pointer"],
+];
+
+/** Refuses a file whose first bytes belie its name. */
+export function checkSignature(bytes: Uint8Array, format: Format): void {
+  const start = String.fromCharCode(...bytes.subarray(0, 32));
+  const found = SIGNATURES.find(([signature]) => start.startsWith(signature));
+  if (found && found[2] !== format) throw new RangeError(`it is ${found[1]}, which is not what its name says`);
+  if (!found && (format === "png" || format === "tiff")) {
+    throw new RangeError(`it is not a ${format.toUpperCase()}: it starts with ${show(start.slice(0, 8))}`);
+  }
+}
+
+export function asBytes(bytes: Bytes): Uint8Array {
+  const kind = Object(bytes)[Symbol.toStringTag];
+  if (kind !== "Uint8Array" && kind !== "ArrayBuffer") {
+    throw new TypeError(`bytes must be a Uint8Array or an ArrayBuffer, but is of type ${kind ?? typeof bytes}`);
+  }
+  if (bytes.byteLength === 0) throw new RangeError("the file is empty");
+  return ArrayBuffer.isView(bytes) ? bytes : new Uint8Array(bytes);
+}
+
+/** Puts the file's name before the message of whatever `work` throws. */
+export async function naming<T>(name: string, work: () => T | Promise<T>): Promise<T> {
+  fileName("name", name);
+  try {
+    return await work();
+  } catch (cause) {
+    const Kind = cause instanceof TypeError ? TypeError : RangeError;
+    throw new Kind(`${name}: ${messageOf(cause)}`, { cause });
+  }
+}
+
+/** Some decoders throw strings. */
+export const messageOf = (error: unknown): string => error instanceof Error ? error.message : String(error);
+
+/** What a decoder's own error means to whoever has the file. */
+export const damaged = (format: string, cause: unknown): RangeError =>
+  new RangeError(`the ${format} is truncated, damaged or of an unsupported kind (${messageOf(cause)})`, { cause });

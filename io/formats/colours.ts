@@ -1,0 +1,49 @@
+/** How the colours of an image hold heights. */
+import type { ReadOptions } from "../options.ts";
+import type { Note } from "../raster.ts";
+
+export interface Pixels {
+  readonly data: ArrayLike<number>;
+  readonly channels: number;
+  readonly depth: number;
+}
+
+type Encoding = NonNullable<ReadOptions["encoding"]>;
+
+/** Height is `offset + step * (red, green and blue as one number)`. `reds` spans the heights on Earth. */
+export const CODES = {
+  "terrain-rgb": { offset: -10000, step: 0.1, reds: [0, 2] },
+  terrarium: { offset: -32768, step: 1 / 256, reds: [85, 162] },
+} as const;
+
+/** In a code, green wraps round where red steps, so they move against each other. In a tinted picture they agree. */
+function survey({ data, channels }: Pixels): { grey: boolean; lowest: number; highest: number; carries: number } {
+  let grey = true, lowest = Infinity, highest = 0, carries = 0;
+  for (let i = 0; i < data.length; i += channels) {
+    grey &&= data[i] === data[i + 1] && data[i] === data[i + 2];
+    if (channels === 4 && data[i + 3] === 0) continue;
+    lowest = Math.min(lowest, data[i]);
+    highest = Math.max(highest, data[i]);
+    if (i === 0 || data[i] === data[i - channels] || channels === 4 && data[i - 1] === 0) continue;
+    carries += (data[i] - data[i - channels]) * (data[i + 1] - data[i + 1 - channels]) < 0 ? 1 : -1;
+  }
+  return { grey, lowest, highest, carries };
+}
+
+export function encodingOf(pixels: Pixels, note: Note): Encoding {
+  if (pixels.channels < 3) return "grey";
+  const { grey, lowest, highest, carries } = survey(pixels);
+  if (grey) return "grey";
+  for (const name of ["terrain-rgb", "terrarium"] as const) {
+    const { reds } = CODES[name], fits = pixels.depth === 8 && highest > 0 && lowest >= reds[0] && highest <= reds[1];
+    // Red alone could not be the map in either of these cases.
+    if (!fits || carries < 0 && highest - lowest > 2) continue;
+    note(`its colours are read as ${name}; \`encoding\` overrides that`);
+    return name;
+  }
+  if (lowest === highest) {
+    throw new RangeError(`it is in colour, but red is ${lowest} all over; save it as grey, or give \`encoding\``);
+  }
+  note("it is in colour, and only red is read; `encoding` overrides that");
+  return "grey";
+}

@@ -1,0 +1,25 @@
+/** SRTM tiles: a square of big-endian 16-bit metres that spans one degree, from the south-west corner in its name. */
+import { markNodata } from "../nodata.ts";
+import type { ReadOptions } from "../options.ts";
+import { checkSize, type Note, type Place, type Raster, viewOf } from "../raster.ts";
+
+function placeOf(name: string, side: number): Place {
+  const [, ns, latitude, ew, longitude] = /([ns])([0-8]\d|90)([ew])([01]\d\d)[^/\\]*$/.exec(name.toLowerCase()) ?? [];
+  if (!ns) {
+    throw new RangeError("an SRTM tile's place is in its name, as in N44W072.hgt; rename it, or give `cellSize`");
+  }
+  const south = ns === "n" ? +latitude : -latitude, west = ew === "e" ? +longitude : -longitude;
+  return { west, north: south + 1, dx: 1 / (side - 1), dy: 1 / (side - 1), unit: "degrees", epsg: 4326 };
+}
+
+export function decodeHgt(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
+  const side = Math.sqrt(bytes.length / 2), view = viewOf(bytes);
+  if (!Number.isInteger(side) || side < 2) {
+    throw new RangeError(`it is truncated, or no SRTM tile: ${bytes.length} bytes are not a square of 16-bit heights`);
+  }
+  checkSize({ columns: side, rows: side }, options.maxCells);
+  const place = options.cellSize === undefined ? placeOf(options.name, side) : undefined;
+  const values = new Float32Array(side * side);
+  for (let i = 0; i < values.length; i++) values[i] = view.getInt16(2 * i);
+  return { columns: side, rows: side, values, place, nodata: markNodata(values, options.nodata ?? -32768, note) };
+}

@@ -1,0 +1,110 @@
+/** Samples with no header: unsigned in 8 or 16 bits, or 32-bit floats. */
+import { endingOf } from "../file.ts";
+import { markNodata } from "../nodata.ts";
+import type { ReadOptions } from "../options.ts";
+import {
+  type ByteOrder,
+  checkSize,
+  meanStep,
+  type Note,
+  rangeOfValues,
+  type Raster,
+  type Shape,
+  viewOf,
+} from "../raster.ts";
+
+type Layout = Shape & { bits: number };
+
+const DEPTHS: Record<string, number[]> = { r16: [16], r32: [32], raw: [16, 8, 32] };
+
+/** The squarest three ways to lay out so many bytes, each with its longer side first. */
+function layoutsOf(length: number, bits: number): Layout[] {
+  const cells = length * 8 / bits, found: Layout[] = [];
+  for (let rows = Math.floor(Math.sqrt(cells)); rows >= 1 && found.length < 3; rows--) {
+    if (cells % rows === 0) found.push({ columns: cells / rows, rows, bits });
+  }
+  return found;
+}
+
+function layoutOf(length: number, options: ReadOptions): Layout {
+  const depths = options.bits ? [options.bits] : DEPTHS[endingOf(options.name)];
+  const fits = depths.map((bits) => {
+    const cells = length * 8 / bits, columns = options.columns ?? (options.rows ? cells / options.rows : cells ** 0.5);
+    return { columns, rows: options.rows ?? cells / columns, bits };
+  }).filter(({ columns, rows, bits }) => columns % 1 === 0 && rows % 1 === 0 && columns * rows * bits === length * 8);
+  if (fits.length === 1 || fits[0]?.bits === 16) return fits[0];
+  const others = depths.flatMap((bits) => layoutsOf(length, bits)).map((it) =>
+    `${it.columns}x${it.rows} of ${it.bits} bits`
+  );
+  const wanted = options.columns ?? options.rows ? "the size given" : "a square";
+  const cause = fits.length > 1 ? `make ${wanted} in two ways` : `do not make ${wanted}, so it may be truncated`;
+  const advice = others.length > 0 ? `; give \`columns\` and \`bits\`. These fit: ${others.join(", ")}` : "";
+  throw new RangeError(`its ${length} bytes ${cause}${advice}`);
+}
+
+function samplesOf(bytes: Uint8Array, bits: number, order: ByteOrder): Float32Array {
+  if (bits === 8) return new Float32Array(bytes);
+  const view = viewOf(bytes), values = new Float32Array(bytes.length * 8 / bits), little = order === "little";
+  if (bits === 16) { for (let i = 0; i < values.length; i++) values[i] = view.getUint16(2 * i, little); }
+  else for (let i = 0; i < values.length; i++) values[i] = view.getFloat32(4 * i, little);
+  return values;
+}
+
+/** The share of floats that no height could be. The greatest floats are let through, as they mark no data. */
+function absurdity(values: Float32Array): number {
+  let count = 0;
+  for (let i = 0; i < values.length; i++) {
+    const size = Math.abs(values[i]);
+    if (size > 1e9 && size < 3e38 || size > 0 && size < 1e-20) count++;
+  }
+  return count / values.length;
+}
+
+/** In the wrong order, integers are noise and floats are absurd. Where neither order is, little-endian is the custom. */
+function inLikelyOrder(bytes: Uint8Array, { columns, rows, bits }: Layout): [ByteOrder, Float32Array] {
+  const little = samplesOf(bytes, bits, "little"), big = samplesOf(bytes, bits, "big");
+  const roughness = (values: Float32Array): number => {
+    const [lowest, highest] = rangeOfValues(values);
+    return meanStep({ columns, rows, values }) / (highest - lowest);
+  };
+  const [ofLittle, ofBig] = [little, big].map(bits === 32 ? absurdity : roughness);
+  if (bits === 32 && Math.min(ofLittle, ofBig) > 0.25) {
+    throw new RangeError(
+      "as 32-bit floats it holds no heights in either byte order; check `bits`, or give `byteOrder`",
+    );
+  }
+  // Far from any hill, a computed map's floats can truly be tiny.
+  const swapped = bits === 32 ? ofLittle > 4 * ofBig && ofLittle > 0.1 : ofLittle > 2 * ofBig;
+  return swapped ? ["big", big] : ["little", little];
+}
+
+export function decodeRaw(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
+  const layout = layoutOf(bytes.length, options), { columns, rows, bits } = layout;
+  checkSize(layout, options.maxCells);
+  const [byteOrder, values] = options.byteOrder
+    ? [options.byteOrder, samplesOf(bytes, bits, options.byteOrder)]
+    : inLikelyOrder(bytes, layout);
+  if (byteOrder === "big" && !options.byteOrder) note("read as big-endian, the byte order in which it is terrain");
+  const nodata = markNodata(values, options.nodata, note);
+  return { columns, rows, values, byteOrder, nodata, white: bits === 32 ? undefined : 2 ** bits - 1 };
+}
+
+export function encodeR16({ values, nodata = NaN, byteOrder }: Raster): Uint8Array {
+  if (values.includes(NaN) && !(Number.isInteger(nodata) && nodata >= 0 && nodata <= 65535)) {
+    throw new RangeError("an R16 cannot mark absent cells; give `nodata`, from 0 to 65535, or use another format");
+  }
+  const bytes = new Uint8Array(2 * values.length), view = viewOf(bytes), beside = nodata === 0 ? 1 : nodata - 1;
+  for (let i = 0; i < values.length; i++) {
+    const sample = Number.isNaN(values[i]) ? nodata : values[i] === nodata ? beside : values[i];
+    view.setUint16(2 * i, sample, byteOrder !== "big");
+  }
+  return bytes;
+}
+
+export function encodeR32({ values, nodata = NaN, byteOrder }: Raster): Uint8Array {
+  const bytes = new Uint8Array(4 * values.length), view = viewOf(bytes);
+  for (let i = 0; i < values.length; i++) {
+    view.setFloat32(4 * i, Number.isNaN(values[i]) ? nodata : values[i], byteOrder !== "big");
+  }
+  return bytes;
+}

@@ -1,0 +1,90 @@
+/** TIFF and GeoTIFF, by their first band. The library is large, so it is loaded when first needed. */
+import type { GeoTIFFImage } from "geotiff";
+import { damaged } from "../file.ts";
+import { freeNodata, markNodata } from "../nodata.ts";
+import type { ReadOptions } from "../options.ts";
+import { checkSize, flipped, type Note, type Place, type Raster, rescale } from "../raster.ts";
+import { centreOffset, keysFor, metresIn, placeOf } from "./geo_keys.ts";
+import { encodeR32 } from "./raw.ts";
+
+const UNSIGNED = 1, FLOAT = 3, PALETTE = 3, FOOT = 0.3048;
+
+function fail(cause: unknown): never {
+  throw damaged("TIFF", cause);
+}
+
+/** The library reads a block that is cut short without complaint. */
+async function samplesOf(image: GeoTIFFImage, length: number): Promise<Float32Array> {
+  const tags = image.getFileDirectory(), kind = image.isTiled ? "Tile" : "Strip";
+  const offsets = await tags.loadValue(`${kind}Offsets`), counts = await tags.loadValue(`${kind}ByteCounts`);
+  if (!offsets || !counts) throw new RangeError("it does not say where its cells are");
+  for (let i = 0; i < offsets.length; i++) {
+    const end = Number(offsets[i]) + Number(counts[i]);
+    if (!(end <= length)) throw new RangeError(`it has ${length} bytes, but its cells run to byte ${end}`);
+  }
+  const [band] = await image.readRasters({ samples: [0] });
+  return band instanceof Float32Array ? band : new Float32Array(band);
+}
+
+export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: Note): Promise<Raster> {
+  const { fromArrayBuffer } = await import("geotiff");
+  const image = await fromArrayBuffer(new Uint8Array(bytes).buffer).then((tiff) => tiff.getImage()).catch(fail);
+  const columns = image.getWidth(), rows = image.getHeight(), bands = image.getSamplesPerPixel();
+  if (columns * rows === 0) fail("it has no size");
+  checkSize({ columns, rows }, options.maxCells);
+  // A small image can still have large tiles.
+  checkSize({ columns: image.getTileWidth(), rows: image.getTileHeight() }, Math.max(options.maxCells ?? 0, 2 ** 27));
+  if (image.getFileDirectory().getValue("PhotometricInterpretation") === PALETTE) {
+    throw new RangeError("it has a palette of colours, not heights; save it as grey");
+  }
+  if (bands > 1) note(`only the first of its ${bands} bands is read`);
+  const values = await samplesOf(image, bytes.length).catch(fail), place = placeOf(image);
+  const nodata = markNodata(values, options.nodata ?? image.getGDALNoData() ?? undefined, note);
+  const raster = { columns, rows, values, nodata };
+  if (!place) {
+    return image.getSampleFormat() === UNSIGNED ? { ...raster, white: 2 ** image.getBitsPerSample() - 1 } : raster;
+  }
+
+  const { SCALE = 1, OFFSET = 0, UNITTYPE = "" } = await image.getGDALMetadata(0).catch(fail) ?? {};
+  rescale(values, Number(SCALE), Number(OFFSET));
+  const named = /^(ft|f[eo]+t)$/i.test(`${UNITTYPE}`) ? FOOT : /^m(et(re|er)s?)?$/i.test(`${UNITTYPE}`) ? 1 : undefined;
+  const metresPerHeight = metresIn(image.getGeoKeys()?.VerticalUnitsGeoKey) ?? named;
+  if (place.dy >= 0) return { ...raster, place, metresPerHeight };
+  const northUp = { ...place, north: place.north - (rows - 1) * place.dy, dy: -place.dy };
+  return { ...raster, values: flipped(raster), place: northUp, metresPerHeight };
+}
+
+/** The library gives a header 1000 bytes, and silently cuts off the rest. The other tags need up to 400. */
+const ROOM_FOR_KEYS = 600;
+
+/** Uncompressed 32-bit floats. */
+export async function encodeTiff(raster: Raster & { place: Place }): Promise<Uint8Array> {
+  const { writeArrayBuffer } = await import("geotiff");
+  const { columns, rows, values, place } = raster, { west, north, dx, dy, geoKeys = keysFor(place) } = place;
+  const { directory, doubles, text } = geoKeys, offset = centreOffset(geoKeys);
+  if (2 * directory.length + 8 * (doubles?.length ?? 0) + (text?.length ?? 0) > ROOM_FOR_KEYS) {
+    throw new RangeError("its coordinate system is too long to write; give the input an EPSG code, or write .asc");
+  }
+  const nodata = freeNodata(values, raster.nodata), cells = encodeR32({ ...raster, nodata, byteOrder: "big" });
+  // The library allocates a buffer for each sample, so it is given just one, and the cells are put in its place.
+  const header = new Uint8Array(writeArrayBuffer(new Float32Array(1), {
+    width: columns,
+    height: rows,
+    SamplesPerPixel: 1,
+    BitsPerSample: [32],
+    SampleFormat: [FLOAT],
+    StripByteCounts: [cells.length],
+    ModelPixelScale: [dx, dy, 0],
+    ModelTiepoint: [0, 0, 0, west - offset * dx, north + offset * dy, 0],
+    // Without this key the library would place the image over the whole globe.
+    GeographicTypeGeoKey: undefined,
+    GeoKeyDirectory: directory,
+    ...(doubles && { GeoDoubleParams: doubles }),
+    ...(text && { GeoAsciiParams: text }),
+    GDAL_NODATA: String(nodata),
+  })).subarray(0, -4);
+  const bytes = new Uint8Array(header.length + cells.length);
+  bytes.set(header);
+  bytes.set(cells, header.length);
+  return bytes;
+}

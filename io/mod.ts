@@ -1,0 +1,11 @@
+/**
+ * Heightmaps, masks and rivers from and to the bytes of files. It needs no file system, so it works in a browser.
+ *
+ * @module
+ */
+export { readMask, type ReadMaskOptions, writeHillshade, writeMask, type WriteMaskOptions } from "./images.ts";
+export type { ReadOptions, WriteOptions } from "./options.ts";
+export type { Place } from "./raster.ts";
+export { readHeightmap } from "./read.ts";
+export { type Heightmap, mapToWorld, type Source, sourceOf, worldToMap } from "./source.ts";
+export { heightRangeOf, writeHeightmap } from "./write.ts";

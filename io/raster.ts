@@ -1,0 +1,99 @@
+/** What every format decodes to and encodes from: a file's own cells, row by row from the north. */
+import type { Field } from "../grid/resample.ts";
+
+export type Range = readonly [lowest: number, highest: number];
+export type ByteOrder = "little" | "big";
+export type Shape = Omit<Field, "values">;
+
+/** A GeoTIFF's coordinate system, carried from file to file as it is. */
+export interface GeoKeys {
+  readonly directory: number[];
+  readonly doubles?: number[];
+  readonly text?: string;
+}
+
+/** Where a file's cells lie, in the map's own coordinates. */
+export interface Place {
+  /** The centre of the north-west cell. */
+  readonly west: number;
+  readonly north: number;
+  /** From one cell to the next, eastwards and southwards. */
+  readonly dx: number;
+  readonly dy: number;
+  /** Degrees, or the metres on the ground in one of the map's units. Left out if the file does not say. */
+  readonly unit?: "degrees" | number;
+  readonly epsg?: number;
+  readonly geoKeys?: GeoKeys;
+}
+
+/** Cells with no data are NaN. */
+export interface Raster extends Field {
+  readonly place?: Place;
+  /** The stored value that stands for no data. */
+  readonly nodata?: number;
+  /** The greatest sample, if samples are shares of a range of heights. Otherwise they are heights. */
+  readonly white?: number;
+  /** The heights that a sample of 0 and a white one stand for. */
+  readonly heightRange?: Range;
+  readonly cellSize?: number;
+  /** Metres in one unit of the stored heights. */
+  readonly metresPerHeight?: number;
+  readonly byteOrder?: ByteOrder;
+}
+
+/** Records something that a file left open, and what was made of it. */
+export type Note = (text: string) => void;
+
+/** 8193 a side, the most that game engines export. */
+export const MAX_CELLS: number = 8193 * 8193;
+
+/** Call it before allocating anything of a size that a file has claimed. */
+export function checkSize({ columns, rows }: Shape, maxCells: number = MAX_CELLS): void {
+  if (![columns, rows].every((side) => Number.isInteger(side) && side >= 1)) {
+    throw new RangeError(`its size is given as ${columns} by ${rows} cells, but must be in whole numbers, 1 or more`);
+  }
+  if (columns * rows > maxCells) {
+    throw new RangeError(`${columns} by ${rows} cells are more than the limit of ${maxCells}; \`maxCells\` raises it`);
+  }
+}
+
+export const sameShape = (a: Shape, b: Shape): boolean => a.columns === b.columns && a.rows === b.rows;
+
+/** Leaves out NaN. */
+export function rangeOfValues(values: Float32Array): Range {
+  let lowest = Infinity, highest = -Infinity;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] < lowest) lowest = values[i];
+    if (values[i] > highest) highest = values[i];
+  }
+  return [lowest, highest];
+}
+
+/** The mean difference between a cell and those to its west and north. */
+export function meanStep({ columns, values }: Field): number {
+  let sum = 0, count = 0;
+  for (let i = 1; i < values.length; i++) {
+    const west = i % columns > 0 ? Math.abs(values[i] - values[i - 1]) : NaN;
+    const north = i >= columns ? Math.abs(values[i] - values[i - columns]) : NaN;
+    if (west >= 0) sum += west, count++;
+    if (north >= 0) sum += north, count++;
+  }
+  return sum / count || 0;
+}
+
+/** Sets each value to `offset + value * factor`, in place. */
+export function rescale(values: Float32Array, factor: number, offset: number = 0): void {
+  if (factor === 1 && offset === 0) return;
+  for (let i = 0; i < values.length; i++) values[i] = offset + values[i] * factor;
+}
+
+export function flipped({ columns, rows, values }: Field): Float32Array {
+  const result = new Float32Array(values.length);
+  for (let y = 0; y < rows; y++) result.set(values.subarray(y * columns, (y + 1) * columns), (rows - 1 - y) * columns);
+  return result;
+}
+
+export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+
+/** For messages. */
+export const brief = (value: number): number => +value.toPrecision(7);

@@ -1,0 +1,71 @@
+/** From a file's bytes to a grid. */
+import { checkOptions, scale } from "../grid/checks.ts";
+import { asBytes, type Bytes, checkSignature, type Format, formatOf, FORMATS, naming } from "./file.ts";
+import { decodeAsc } from "./formats/asc.ts";
+import { decodeHgt } from "./formats/hgt.ts";
+import { decodePng } from "./formats/png.ts";
+import { decodeRaw } from "./formats/raw.ts";
+import { decodeTiff } from "./formats/tiff.ts";
+import { READ_RULES, type ReadOptions } from "./options.ts";
+import { brief, checkSize, flipped, type Note, type Raster, sameShape } from "./raster.ts";
+import { type Scale, scaleImage, scaleModel } from "./scale.ts";
+import type { Heightmap, Source } from "./source.ts";
+import { stretched } from "./stretch.ts";
+
+type Decoder = (bytes: Uint8Array, options: ReadOptions, note: Note) => Raster | Promise<Raster>;
+
+const DECODERS: Record<Format, Decoder> = {
+  png: decodePng,
+  tiff: decodeTiff,
+  asc: decodeAsc,
+  hgt: decodeHgt,
+  raw: decodeRaw,
+  r32: decodeRaw,
+};
+
+/** A file's own cells, unscaled. */
+export async function readRaster(file: Bytes, options: ReadOptions, note: Note): Promise<Raster> {
+  const format = formatOf(options.name, FORMATS), bytes = asBytes(file);
+  checkSignature(bytes, format);
+  const raster = await DECODERS[format](bytes, options, note);
+  if (raster.values.every(Number.isNaN)) throw new RangeError("none of its cells has data");
+  return options.flipRows ? { ...raster, values: flipped(raster) } : raster;
+}
+
+/** Cells take the shorter of their sides, so that no detail is lost. */
+function squareCells({ columns, rows }: Raster, { east, south }: Scale): Source["square"] {
+  const cellSize = Math.min(east, south);
+  const count = (cells: number, size: number): number => Math.round((cells - 1) * size / cellSize) + 1;
+  scale("its cells' size", cellSize);
+  return { columns: count(columns, east), rows: count(rows, south), cellSize };
+}
+
+/** Turns NaN into absent cells, of height 0. */
+function takeAbsent(heights: Float32Array): { absent?: Uint8Array } {
+  if (!heights.includes(NaN)) return {};
+  const absent = new Uint8Array(heights.length);
+  for (let i = 0; i < heights.length; i++) if (Number.isNaN(heights[i])) absent[i] = 1, heights[i] = 0;
+  return { absent };
+}
+
+/**
+ * Reads a PNG, RAW, R16, R32, GeoTIFF, ESRI ASCII grid or SRTM tile. Cell (0, 0) is the north-west or top-left one, and
+ * lies at (0, 0). Cells are square, and elevation models are in metres.
+ */
+export async function readHeightmap(bytes: Bytes, options: ReadOptions): Promise<Heightmap> {
+  const given = checkOptions(options, READ_RULES), notes: string[] = [], note: Note = (text) => notes.push(text);
+  return await naming(given.name, async () => {
+    const raster = await readRaster(bytes, given, note), { columns, rows, place, nodata, byteOrder } = raster;
+    const scaled = place ? scaleModel({ ...raster, place }, given, note) : scaleImage(raster, given, note);
+    const { east, south, ...kept } = scaled, square = squareCells(raster, scaled);
+    checkSize(square, given.maxCells);
+    if (!sameShape(raster, square)) {
+      note(
+        `its cells of ${brief(east)} by ${brief(south)} m are resampled to ${square.columns} by ${square.rows} squares`,
+      );
+    }
+    const heights = stretched(raster, square), format = formatOf(given.name, FORMATS), { flipRows } = given;
+    const source = { format, columns, rows, square, ...kept, nodata, byteOrder, flipRows, notes };
+    return { ...square, heights, ...takeAbsent(heights), origin: { x: 0, y: 0, source } };
+  });
+}
