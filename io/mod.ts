@@ -7,5 +7,6 @@ export { readMask, type ReadMaskOptions, writeHillshade, writeMask, type WriteMa
 export type { ReadOptions, WriteOptions } from "./options.ts";
 export type { Place } from "./raster.ts";
 export { readHeightmap } from "./read.ts";
+export { readRivers, type ReadRiversOptions, writeRivers } from "./rivers/files.ts";
 export { type Heightmap, mapToWorld, type Source, sourceOf, worldToMap } from "./source.ts";
 export { heightRangeOf, writeHeightmap } from "./write.ts";

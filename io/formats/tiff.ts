@@ -1,11 +1,11 @@
 /** TIFF and GeoTIFF, by their first band. The library is large, so it is loaded when first needed. */
-import type { GeoTIFFImage } from "geotiff";
 import { damaged } from "../file.ts";
 import { freeNodata, markNodata } from "../nodata.ts";
 import type { ReadOptions } from "../options.ts";
 import { checkSize, flipped, type Note, type Place, type Raster, rescale } from "../raster.ts";
 import { centreOffset, keysFor, metresIn, placeOf } from "./geo_keys.ts";
 import { encodeR32 } from "./raw.ts";
+import { readBand } from "./tiff_blocks.ts";
 
 const UNSIGNED = 1, FLOAT = 3, PALETTE = 3, FOOT = 0.3048;
 
@@ -13,22 +13,9 @@ function fail(cause: unknown): never {
   throw damaged("TIFF", cause);
 }
 
-/** The library reads a block that is cut short without complaint. */
-async function samplesOf(image: GeoTIFFImage, length: number): Promise<Float32Array> {
-  const tags = image.getFileDirectory(), kind = image.isTiled ? "Tile" : "Strip";
-  const offsets = await tags.loadValue(`${kind}Offsets`), counts = await tags.loadValue(`${kind}ByteCounts`);
-  if (!offsets || !counts) throw new RangeError("it does not say where its cells are");
-  for (let i = 0; i < offsets.length; i++) {
-    const end = Number(offsets[i]) + Number(counts[i]);
-    if (!(end <= length)) throw new RangeError(`it has ${length} bytes, but its cells run to byte ${end}`);
-  }
-  const [band] = await image.readRasters({ samples: [0] });
-  return band instanceof Float32Array ? band : new Float32Array(band);
-}
-
 export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: Note): Promise<Raster> {
-  const { fromArrayBuffer } = await import("geotiff");
-  const image = await fromArrayBuffer(new Uint8Array(bytes).buffer).then((tiff) => tiff.getImage()).catch(fail);
+  const library = await import("geotiff");
+  const image = await library.fromArrayBuffer(new Uint8Array(bytes).buffer).then((tiff) => tiff.getImage()).catch(fail);
   const columns = image.getWidth(), rows = image.getHeight(), bands = image.getSamplesPerPixel();
   if (columns * rows === 0) fail("it has no size");
   checkSize({ columns, rows }, options.maxCells);
@@ -38,8 +25,10 @@ export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: 
     throw new RangeError("it has a palette of colours, not heights; save it as grey");
   }
   if (bands > 1) note(`only the first of its ${bands} bands is read`);
-  const values = await samplesOf(image, bytes.length).catch(fail), place = placeOf(image);
-  const nodata = markNodata(values, options.nodata ?? image.getGDALNoData() ?? undefined, note);
+  const values = await readBand(library, image, bytes.length).catch(fail), place = placeOf(image);
+  // The library's getGDALNoData drops the last digit where a file has left out the closing NUL.
+  const declared = image.getFileDirectory().getValue("GDAL_NODATA");
+  const nodata = markNodata(values, options.nodata ?? (declared ? parseFloat(declared) : undefined), note);
   const raster = { columns, rows, values, nodata };
   if (!place) {
     return image.getSampleFormat() === UNSIGNED ? { ...raster, white: 2 ** image.getBitsPerSample() - 1 } : raster;

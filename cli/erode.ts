@@ -1,0 +1,111 @@
+/** `erode IN OUT`: the bake, from file to file. */
+import { type Command, Option } from "commander";
+import { checkOptions } from "../grid/checks.ts";
+import { endingOf } from "../io/file.ts";
+import { type Heightmap, readMask, readRivers, writeRivers } from "../io/mod.ts";
+import { type BakedGrid, bakeGrid, type BakeOptions, carveRiver, extractRivers, type Terrain } from "../mod.ts";
+import { BAKE_RULES } from "../simulation/bake.ts";
+import { MASKS } from "../simulation/layers.ts";
+import { PRESETS } from "../simulation/presets.ts";
+import { checkOutputs, load, type Output, save } from "./files.ts";
+import { type InputFlags, number, range, readInput, withInputFlags } from "./input.ts";
+import { encodeMaps, encodeResult, mapPaths, type OutputFlags, summaryOf } from "./results.ts";
+import { progressBar, say } from "./terminal.ts";
+
+interface Flags extends InputFlags, OutputFlags, Pick<BakeOptions, "preset" | "strength" | "seed"> {
+  seaLevel?: number;
+  rain?: string;
+  hardness?: string;
+  protection?: string;
+  rivers?: string;
+  riverWidth?: number;
+  headings?: Record<string, string>;
+  findRivers?: boolean;
+  outRivers?: string;
+}
+
+// deno-lint-ignore require-await
+async function bake(terrain: Terrain, options: BakeOptions): Promise<BakedGrid> {
+  return bakeGrid(terrain, options);
+}
+
+async function withMasks(grid: Heightmap, flags: Flags): Promise<Terrain> {
+  const terrain: Terrain = { ...grid };
+  for (const mask of MASKS) {
+    const name = flags[mask];
+    if (name) terrain[mask] = await readMask(await load(name), { name, grid, flipRows: flags.flipRows });
+  }
+  return terrain;
+}
+
+function checkPaths(input: string, output: string, flags: Flags): void {
+  const given = (...paths: (string | undefined)[]): string[] => paths.filter((path) => path !== undefined);
+  if (flags.outRivers !== undefined && !["geojson", "json"].includes(endingOf(flags.outRivers))) {
+    throw new RangeError(`${flags.outRivers}: rivers are written as GeoJSON, so the name must end in .geojson`);
+  }
+  checkOutputs(
+    given(output, flags.outRivers, ...(flags.masks ? mapPaths(output) : [])),
+    given(input, flags.rivers, ...MASKS.map((mask) => flags[mask])),
+  );
+}
+
+async function erode(input: string, output: string, flags: Flags): Promise<void> {
+  const { preset, strength, seed, seaLevel, rivers: name, riverWidth: width, headings, quiet } = flags;
+  const options = checkOptions<BakeOptions>({ preset, strength, seed, seaLevel }, BAKE_RULES);
+  checkPaths(input, output, flags);
+  const grid = await readInput(input, flags), terrain = await withMasks(grid, flags);
+  const drawn = name ? await readRivers(await load(name), { name, grid, width, headings }) : [];
+  // What cannot be written is better refused before the bake than after.
+  await encodeResult(grid, output, flags);
+
+  const baked = await bake(terrain, { ...options, onProgress: quiet ? undefined : progressBar("Eroding") });
+  const found = flags.findRivers || flags.outRivers && !name ? extractRivers(baked, { seaLevel }).reaches : [];
+  const carving = [...drawn, ...(flags.findRivers ? found : [])];
+  const result = carving.length > 0 ? { ...baked, heights: carveRiver(baked, carving).heights } : baked;
+
+  const outputs: Output[] = [[output, await encodeResult(result, output, flags)]];
+  if (flags.masks) outputs.push(...encodeMaps(result, output));
+  if (flags.outRivers) outputs.push([flags.outRivers, writeRivers([drawn, found], { grid })]);
+  await save(outputs);
+  if (!quiet) say(summaryOf(result, output, flags));
+}
+
+const pairs = (text: string): object => Object.fromEntries(text.split(",").map((pair) => pair.split("=")));
+
+export function addErode(program: Command): void {
+  const presets = Object.keys(PRESETS).map((name) => name.replace(" ", "-"));
+  const command = program.command("erode")
+    .description("turn a heightmap into a river-cut landscape")
+    .argument("<IN>", ".png, .raw, .r16, .r32, .tif, .asc or .hgt")
+    .argument("<OUT>", "any of those but .hgt; .tif and .asc keep the place on the map")
+    .addOption(
+      new Option("--preset <name>", `${presets.join(", ")} (default: mountains)`).argParser((name) =>
+        name.replace("-", " ")
+      ),
+    )
+    .option("--strength <amount>", "0 changes nothing (default: 1)", number)
+    .option("--seed <number>", "picks the rock and the bends of the valleys (default: 0)", number)
+    .option("--sea-level <height>", "rivers end here, and the coast stays", number)
+    .optionsGroup("Masks and rivers:")
+    .option("--rain <image>", "white gets the usual rain, and black none")
+    .option("--hardness <image>", "white is rock that water cannot cut")
+    .option("--protection <image>", "white is ground that the bake does not move")
+    .option("--rivers <file>", "carve the lines of a .geojson or .csv, in IN's coordinates")
+    .option("--river-width <width>", "for lines that have none", number)
+    .option("--headings <x=A,y=B>", "the CSV's columns for x, y, width, depth and river", pairs)
+    .option("--find-rivers", "carve channels where the result's water runs")
+    .optionsGroup("Writing:")
+    .option("--masks", "also write OUT's flow, wear, deposits and water, as NAME.flow.png and so on")
+    .option("--out-rivers <file>", "write the carved rivers as GeoJSON; with none, the result's own")
+    .option(
+      "--out-range <low,high|fit>",
+      "heights of black and white (default: IN's, or else fit)",
+      (text) => text === "fit" ? text : range(text),
+    )
+    .option("--clip", "cut off heights outside that range")
+    .option("--out-nodata <value>", "stored value for cells with no data", number)
+    .optionsGroup("Options:")
+    .addHelpText("after", "\nExample:\n  bitecs-erosion erode noise.png land.r16 --preset alpine --masks")
+    .action(erode);
+  withInputFlags(command);
+}

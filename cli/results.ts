@@ -1,0 +1,53 @@
+/** The files that `erode` makes of a landscape. */
+import { rangeOf } from "../grid/grid.ts";
+import { complete } from "../grid/work.ts";
+import { endingOf, FORMATS } from "../io/file.ts";
+import { heightRangeOf, sourceOf, writeHeightmap, writeMask, type WriteOptions } from "../io/mod.ts";
+import { brief } from "../io/raster.ts";
+import { layoutOf } from "../io/source.ts";
+import { isModel } from "../io/write.ts";
+import type { BakedGrid, Grid } from "../mod.ts";
+import type { Output } from "./files.ts";
+import { explain } from "./terminal.ts";
+
+export interface OutputFlags {
+  masks?: boolean;
+  outRange?: WriteOptions["heightRange"];
+  outNodata?: number;
+  clip?: boolean;
+}
+
+const MAPS = ["flow", "wear", "deposits", "water"] as const;
+
+export const mapPaths = (output: string): string[] => MAPS.map((map) => output.replace(/(\.\w+)?$/, `.${map}.png`));
+
+export function encodeResult(
+  grid: Grid,
+  name: string,
+  { outRange, outNodata, clip }: OutputFlags,
+): Promise<Uint8Array> {
+  return writeHeightmap(grid, { name, heightRange: outRange, nodata: outNodata, clip }).catch((cause) => {
+    throw new Error(explain(cause, { heightRange: "--out-range", nodata: "--out-nodata" }), { cause });
+  });
+}
+
+/** Each has the cells and the row order of the heightmap, and is white where it is greatest. */
+export function encodeMaps(baked: BakedGrid, output: string): Output[] {
+  const format = FORMATS[endingOf(output)], source = sourceOf(baked)!;
+  const options = { fileCells: isModel(format), flipRows: format === source.format && source.flipRows };
+  // On a linear scale only the largest river would show.
+  const maps = { ...baked, flow: baked.flow.map((cells) => Math.log(Math.max(1, cells))) };
+  return mapPaths(output).map((path, i) => [path, writeMask(baked, maps[MAPS[i]], options)]);
+}
+
+/** What another program must be told to import the file. */
+export function summaryOf(grid: Grid, output: string, { outRange }: OutputFlags): string {
+  const format = FORMATS[endingOf(output)], { lowest, highest } = complete(rangeOf(grid));
+  const { columns, rows } = isModel(format) ? layoutOf(grid) : grid;
+  const summary = `${output}: ${columns} by ${rows} cells, heights ${brief(lowest)} to ${brief(highest)}`;
+  if (isModel(format)) return summary;
+  const scaled = format !== "r32" || outRange || sourceOf(grid)?.heightRange;
+  return `${summary}; --cell-size ${grid.cellSize}${
+    scaled ? ` --height-range ${heightRangeOf(grid, outRange).map(brief)}` : ""
+  }`;
+}

@@ -1,0 +1,49 @@
+/** Reads a TIFF's first band, around the places where geotiff 3.0 would give wrong heights without complaint. */
+import type { GeoTIFFImage, Pool } from "geotiff";
+
+type Library = typeof import("geotiff");
+type Settings = Parameters<Library["getDecoder"]>[1];
+
+const HORIZONTAL = 2, UNCOMPRESSED = 1;
+
+function swapped(block: ArrayBufferLike, size: number): ArrayBufferLike {
+  const bytes = new Uint8Array(block);
+  for (let at = 0; at < bytes.length; at += size) {
+    for (let a = at, b = at + size - 1; a < b; a++, b--) [bytes[a], bytes[b]] = [bytes[b], bytes[a]];
+  }
+  return block;
+}
+
+/** The library undoes predictors as if every file were little-endian, so samples are turned round for that step. */
+function bigEndianPool({ getDecoder }: Library, size: number): Pool {
+  const bindParameters = (compression: number, settings: Settings) => ({
+    async decode(block: ArrayBufferLike): Promise<ArrayBufferLike> {
+      const plain = await (await getDecoder(compression, { ...settings, predictor: 1 })).decode(block);
+      if (settings.predictor === 1) return plain;
+      const differences = settings.predictor === HORIZONTAL ? swapped(plain, size) : plain;
+      return swapped(await (await getDecoder(UNCOMPRESSED, settings)).decode(differences), size);
+    },
+  });
+  return { bindParameters } as unknown as Pool;
+}
+
+/** Entry by entry, as a whole table is also loaded as little-endian. */
+async function checkBlocks(image: GeoTIFFImage, length: number): Promise<void> {
+  const tags = image.getFileDirectory(), kind = image.isTiled ? "Tile" : "Strip";
+  const across = Math.ceil(image.getWidth() / image.getTileWidth());
+  for (let i = 0; i < across * Math.ceil(image.getHeight() / image.getTileHeight()); i++) {
+    const start = Number(await tags.loadValueIndexed(`${kind}Offsets`, i));
+    const size = Number(await tags.loadValueIndexed(`${kind}ByteCounts`, i));
+    if (!(start + size <= length)) {
+      throw new RangeError(`it has ${length} bytes, but cells run to byte ${start + size}`);
+    }
+  }
+}
+
+/** `length` is the file's. */
+export async function readBand(library: Library, image: GeoTIFFImage, length: number): Promise<Float32Array> {
+  await checkBlocks(image, length);
+  const pool = image.littleEndian ? undefined : bigEndianPool(library, image.getSampleByteSize(0));
+  const [band] = await image.readRasters({ samples: [0], pool });
+  return band instanceof Float32Array ? band : new Float32Array(band);
+}

@@ -1,0 +1,106 @@
+/** River lines from a table with a row for each point, from source to mouth. */
+// @ts-types="@types/papaparse"
+import Papa from "papaparse";
+import { show } from "../../grid/checks.ts";
+import type { RiverOptions, RiverPointInput } from "../../rivers/river.ts";
+import { checkCommas, numberOf } from "../text.ts";
+
+const HEADINGS = {
+  x: /^(x|lon|lng|long|longitude|easting|(cent(er|re)line|point) x|x coord(inate)?)$/,
+  y: /^(y|lat|latitude|northing|(cent(er|re)line|point) y|y coord(inate)?)$/,
+  width: /^((river|channel) )?width$/,
+  depth: /^((river|channel) )?depth$/,
+  river: /^(river( id| name)?|name|line|group)$/,
+};
+const METRES: Record<string, number> = { m: 1, km: 1000, ft: 0.3048, feet: 0.3048 };
+/** Commas come last, as they may be decimal. */
+const DELIMITERS = [";", "\t", "|", ","];
+const MOST_TITLE_ROWS = 50;
+
+type Role = keyof typeof HEADINGS;
+/** The headings of columns that are not called by a usual name. */
+export type Headings = Partial<Record<Role, string>>;
+export const ROLES = Object.keys(HEADINGS) as Role[];
+
+interface Table {
+  delimiter: string;
+  /** The index of the first row of points. */
+  start: number;
+  columns: Partial<Record<Role, { index: number; metres: number }>>;
+}
+
+/** "Width_(km)" is "width" in "km". */
+function wordsOf(heading: string): { name: string; unit?: string } {
+  const words = heading.toLowerCase().split(/[^\p{L}\d]+/u).filter(Boolean);
+  const hasUnit = words.length > 1 && /^(m|km|ft|feet|met(re|er)s|deg(rees)?)$/.test(words.at(-1)!);
+  return { unit: hasUnit ? words.pop() : undefined, name: words.join(" ") };
+}
+
+function columnsOf(row: string[], headings: Headings): Table["columns"] | undefined {
+  const words = row.map(wordsOf), columns: Table["columns"] = {};
+  const find = (role: Role): number[] =>
+    words.flatMap(({ name }, i) =>
+      (headings[role] ? name === wordsOf(headings[role]).name : HEADINGS[role].test(name)) ? [i] : []
+    );
+  if (find("x").length === 0 || find("y").length === 0) return undefined;
+  for (const role of ROLES) {
+    const [index, other] = find(role);
+    if (other !== undefined) {
+      throw new RangeError(
+        `both ${show(row[index])} and ${show(row[other])} could be ${role}; pick one with \`headings\``,
+      );
+    }
+    if (index !== undefined) columns[role] = { index, metres: METRES[words[index].unit ?? ""] ?? 1 };
+    else if (headings[role]) throw new RangeError(`it has no column ${show(headings[role])}`);
+  }
+  return columns;
+}
+
+const isBlank = (row: string[]): boolean => row.every((cell) => cell.trim() === "") || row[0].startsWith("#");
+
+function tableOf(text: string, headings: Headings): Table {
+  for (const delimiter of DELIMITERS) {
+    const rows = Papa.parse<string[]>(text, { delimiter, preview: MOST_TITLE_ROWS }).data;
+    for (const [i, row] of rows.entries()) {
+      const columns = columnsOf(row, headings);
+      if (columns) return { delimiter, start: i + 1, columns };
+    }
+    // With no headings, a third column could be a width or a height.
+    const first = rows.find((row) => !isBlank(row)) ?? [];
+    if (first.length === 2 && first.every((cell) => Number.isFinite(numberOf(cell.trim())))) {
+      return { delimiter, start: 0, columns: { x: { index: 0, metres: 1 }, y: { index: 1, metres: 1 } } };
+    }
+  }
+  throw new RangeError("no row has headings for x and y, or lon and lat; add them, or name yours with `headings`");
+}
+
+export function parseCsv(saved: string, headings: Headings): RiverOptions[] {
+  const text = saved.replace(/\r\n?/g, "\n"), { delimiter, start, columns } = tableOf(text, headings);
+  const { data, errors: [error] } = Papa.parse<string[]>(text, { delimiter });
+  if (error) throw new RangeError(`row ${error.row! + 1}: ${error.message}`);
+  const lines = new Map<string, RiverPointInput[]>(), withCommas: string[] = [], cells = data[start - 1]?.length ?? 2;
+  let river = "";
+  for (const [i, row] of data.entries()) {
+    if (i < start || isBlank(row)) continue;
+    if (row.slice(cells).some((cell) => cell.trim() !== "")) {
+      throw new RangeError(`row ${i + 1} has ${row.length} cells, but there are ${cells} columns`);
+    }
+    const cell = (role: Role): string => row[columns[role]?.index ?? -1]?.trim() ?? "";
+    const number = (role: Role): number => {
+      const value = numberOf(cell(role));
+      if (!Number.isFinite(value)) {
+        throw new RangeError(`row ${i + 1}: ${role} must be a number, but is ${show(cell(role))}`);
+      }
+      if (cell(role).includes(",")) withCommas.push(cell(role));
+      return value;
+    };
+    const length = (role: Role): number | undefined =>
+      /^(|n\/?a|nan|null)$/i.test(cell(role)) ? undefined : number(role) * columns[role]!.metres;
+    // A spreadsheet often names a river only in its first row.
+    river = cell("river") || river;
+    if (!lines.has(river)) lines.set(river, []);
+    lines.get(river)!.push({ x: number("x"), y: number("y"), width: length("width"), depth: length("depth") });
+  }
+  checkCommas(withCommas);
+  return [...lines.values()].map((points) => ({ points }));
+}

@@ -1,0 +1,90 @@
+/** Rivers from and to files, placed on a grid. */
+import { anObject, checkOptions, rule, type Rules } from "../../grid/checks.ts";
+import { aGrid, type Grid, type Point } from "../../grid/grid.ts";
+import {
+  asRivers,
+  CHANNEL_RULES,
+  type ChannelOptions,
+  createRiver,
+  type River,
+  type Rivers,
+} from "../../rivers/river.ts";
+import { asBytes, type Bytes, formatOf, naming } from "../file.ts";
+import { fileName } from "../options.ts";
+import { brief } from "../raster.ts";
+import { mapToWorld, sourceOf, worldToMap } from "../source.ts";
+import { textOf } from "../text.ts";
+import { type Headings, parseCsv, ROLES } from "./csv.ts";
+import { formatGeoJson, parseGeoJson } from "./geojson.ts";
+
+/** The channel's options apply where the file gives none. */
+export interface ReadRiversOptions extends ChannelOptions {
+  /** The file's name or path. Its ending picks the format. */
+  name: string;
+  /** Positions are on the map of this grid's file, and rivers that lie wholly off the grid are left out. */
+  grid?: Grid;
+  /** For a table whose columns have unusual names. */
+  headings?: Headings;
+}
+
+const PARSERS = { geojson: parseGeoJson, json: parseGeoJson, csv: parseCsv, tsv: parseCsv, txt: parseCsv };
+const heading = rule("a column's heading", (value) => typeof value === "string");
+
+const RULES: Rules<ReadRiversOptions> = {
+  ...CHANNEL_RULES,
+  name: fileName,
+  grid: aGrid,
+  headings(name, value): void {
+    anObject(name, value);
+    checkOptions(value as object, Object.fromEntries(ROLES.map((role) => [role, heading])));
+  },
+};
+
+type Box = [least: Point, most: Point];
+
+function boxOf(points: readonly Point[]): Box {
+  const corner = (pick: (a: number, b: number) => number): Point =>
+    points.reduce((a, b) => ({ x: pick(a.x, b.x), y: pick(a.y, b.y) }));
+  return [corner(Math.min), corner(Math.max)];
+}
+
+const describe = ([least, most]: Box): string =>
+  `x ${brief(least.x)} to ${brief(most.x)}, y ${brief(least.y)} to ${brief(most.y)}`;
+
+/** Moves lines from the map into the grid's world, and keeps those that come near it. */
+function onGrid<Line extends { points: readonly Point[] }>(lines: Line[], grid: Grid): Line[] {
+  const { columns, rows, cellSize, origin: { x, y } = { x: 0, y: 0 } } = grid;
+  const corner = (i: number, j: number): Point => worldToMap(grid, { x: x + i * cellSize, y: y + j * cellSize });
+  const map = boxOf([corner(-0.5, -0.5), corner(columns - 0.5, rows - 0.5)]);
+  const near = lines.filter(({ points }) => {
+    const [least, most] = boxOf(points);
+    return least.x <= map[1].x && most.x >= map[0].x && least.y <= map[1].y && most.y >= map[0].y;
+  });
+  if (near.length === 0) {
+    const all = describe(boxOf(lines.flatMap(({ points }) => points)));
+    throw new RangeError(`its rivers (${all}) lie off the map (${describe(map)}); both must use the same coordinates`);
+  }
+  return near.map((line) => ({
+    ...line,
+    points: line.points.map((point) => ({ ...point, ...mapToWorld(grid, point) })),
+  }));
+}
+
+/** Reads the lines of a GeoJSON or CSV file, each from source to mouth. Widths and depths are in world units. */
+export async function readRivers(bytes: Bytes, options: ReadRiversOptions): Promise<River[]> {
+  const { name, grid, headings = {}, ...channel } = checkOptions(options, RULES);
+  return await naming(name, () => {
+    const lines = formatOf(name, PARSERS)(textOf(asBytes(bytes)), headings);
+    if (lines.length === 0) throw new RangeError("it has no lines");
+    const short = lines.findIndex(({ points }) => points.length < 2);
+    if (short >= 0) throw new RangeError(`river ${short + 1} of ${lines.length} has fewer than two points`);
+    return (grid ? onGrid(lines, grid) : lines).map((line) => createRiver({ ...channel, ...line }));
+  });
+}
+
+/** Writes rivers as GeoJSON: on the map of `grid`'s file if it has one, or else in world units. */
+export function writeRivers(rivers: Rivers, options: { grid?: Grid } = {}): Uint8Array<ArrayBuffer> {
+  const { grid } = checkOptions(options, { grid: aGrid });
+  const toMap = (point: Point): Point => grid ? worldToMap(grid, point) : point;
+  return new TextEncoder().encode(formatGeoJson(asRivers(rivers), toMap, grid && sourceOf(grid)?.place?.epsg));
+}
