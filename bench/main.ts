@@ -2,11 +2,21 @@
 import { bake } from "./bake.ts";
 import { baseline } from "./baseline.ts";
 import { frames, functions, systems } from "./erosion.ts";
+import { files } from "./files.ts";
 import { rivers } from "./rivers.ts";
 import { game, sleep } from "./game.ts";
 import { report } from "./measure.ts";
 
-const SCENES: Record<string, (unit: number) => unknown> = { functions, systems, frames, rivers, bake, sleep, game };
+const SCENES: Record<string, (unit: number) => unknown> = {
+  functions,
+  systems,
+  frames,
+  rivers,
+  bake,
+  sleep,
+  game,
+  files,
+};
 
 const unknown = Deno.args.find((name) => !Object.hasOwn(SCENES, name));
 if (unknown) throw new RangeError(`there is no scene "${unknown}"; the scenes are ${Object.keys(SCENES).join(", ")}`);

@@ -5,7 +5,7 @@ import type { ReadOptions } from "../options.ts";
 import { checkSize, flipped, type Note, type Place, type Raster, rescale } from "../raster.ts";
 import { centreOffset, keysFor, metresIn, placeOf } from "./geo_keys.ts";
 import { encodeR32 } from "./raw.ts";
-import { readBand } from "./tiff_blocks.ts";
+import { firstImage, readBand } from "./tiff_blocks.ts";
 
 const UNSIGNED = 1, FLOAT = 3, PALETTE = 3, FOOT = 0.3048;
 
@@ -15,7 +15,7 @@ function fail(cause: unknown): never {
 
 export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: Note): Promise<Raster> {
   const library = await import("geotiff");
-  const image = await library.fromArrayBuffer(new Uint8Array(bytes).buffer).then((tiff) => tiff.getImage()).catch(fail);
+  const image = await firstImage(library, bytes).catch(fail);
   const columns = image.getWidth(), rows = image.getHeight(), bands = image.getSamplesPerPixel();
   if (columns * rows === 0) fail("it has no size");
   checkSize({ columns, rows }, options.maxCells);

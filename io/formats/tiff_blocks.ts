@@ -27,22 +27,27 @@ function bigEndianPool({ getDecoder }: Library, size: number): Pool {
   return { bindParameters } as unknown as Pool;
 }
 
-/** Entry by entry, as a whole table is also loaded as little-endian. */
-async function checkBlocks(image: GeoTIFFImage, length: number): Promise<void> {
+export async function firstImage(library: Library, bytes: Uint8Array): Promise<GeoTIFFImage> {
+  const tiff = await library.fromArrayBuffer(new Uint8Array(bytes).buffer);
+  // Tags that are left for later are also loaded as if every file were little-endian.
+  tiff.parser.eager = true;
+  return await tiff.getImage();
+}
+
+/** The library takes a block that is cut short as it is. */
+function checkBlocks(image: GeoTIFFImage, length: number): void {
   const tags = image.getFileDirectory(), kind = image.isTiled ? "Tile" : "Strip";
+  const starts = tags.getValue(`${kind}Offsets`) ?? [], sizes = tags.getValue(`${kind}ByteCounts`) ?? [];
   const across = Math.ceil(image.getWidth() / image.getTileWidth());
   for (let i = 0; i < across * Math.ceil(image.getHeight() / image.getTileHeight()); i++) {
-    const start = Number(await tags.loadValueIndexed(`${kind}Offsets`, i));
-    const size = Number(await tags.loadValueIndexed(`${kind}ByteCounts`, i));
-    if (!(start + size <= length)) {
-      throw new RangeError(`it has ${length} bytes, but cells run to byte ${start + size}`);
-    }
+    const end = Number(starts[i]) + Number(sizes[i]);
+    if (!(end <= length)) throw new RangeError(`block ${i} of its cells does not lie within its ${length} bytes`);
   }
 }
 
 /** `length` is the file's. */
 export async function readBand(library: Library, image: GeoTIFFImage, length: number): Promise<Float32Array> {
-  await checkBlocks(image, length);
+  checkBlocks(image, length);
   const pool = image.littleEndian ? undefined : bigEndianPool(library, image.getSampleByteSize(0));
   const [band] = await image.readRasters({ samples: [0], pool });
   return band instanceof Float32Array ? band : new Float32Array(band);

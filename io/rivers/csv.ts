@@ -56,7 +56,7 @@ function columnsOf(row: string[], headings: Headings): Table["columns"] | undefi
   return columns;
 }
 
-const isBlank = (row: string[]): boolean => row.every((cell) => cell.trim() === "") || row[0].startsWith("#");
+const isBlank = (row: string[]): boolean => row.every((cell) => cell.trim() === "") || /^#(\s|$)/.test(row[0]);
 
 function tableOf(text: string, headings: Headings): Table {
   for (const delimiter of DELIMITERS) {
@@ -97,10 +97,12 @@ export function parseCsv(saved: string, headings: Headings): RiverOptions[] {
     const length = (role: Role): number | undefined =>
       /^(|n\/?a|nan|null)$/i.test(cell(role)) ? undefined : number(role) * columns[role]!.metres;
     // A spreadsheet often names a river only in its first row.
-    river = cell("river") || river;
+    river = cell("river").normalize().toLowerCase() || river;
     if (!lines.has(river)) lines.set(river, []);
     lines.get(river)!.push({ x: number("x"), y: number("y"), width: length("width"), depth: length("depth") });
   }
   checkCommas(withCommas);
+  const [lone] = [...lines].find(([name, points]) => name && points.length < 2) ?? [];
+  if (lone) throw new RangeError(`only one row is of the river ${show(lone)}, but a river needs two points or more`);
   return [...lines.values()].map((points) => ({ points }));
 }

@@ -1,13 +1,16 @@
 // Type-checked against the installed package by scripts/check_package; never run.
 import { createWorld } from "bitecs";
 import { addTerrain, createErosion, type Grid, readTerrain } from "bitecs-erosion";
+import { readHeightmap, writeHeightmap } from "bitecs-erosion/io";
 
 const erosion = createErosion(createWorld(), { cellSize: 10 });
 const grid: Grid = { columns: 16, rows: 16, cellSize: 10, heights: new Float32Array(256) };
 addTerrain(erosion, grid);
 
-// Declarations that failed to resolve would be `any`, and would let these two through.
+// Declarations that failed to resolve would be `any`, and would let these through.
 // @ts-expect-error: a cell size is a number.
 createErosion(createWorld(), { cellSize: "10" });
 // @ts-expect-error: heights are a Float32Array.
 readTerrain(erosion).heights satisfies string;
+// @ts-expect-error: a file needs a name.
+await readHeightmap(await writeHeightmap(grid, { name: "map.png" }), {});
