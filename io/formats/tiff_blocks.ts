@@ -35,9 +35,9 @@ export async function firstImage(library: Library, bytes: Uint8Array): Promise<G
 }
 
 /** The library takes a block that is cut short as it is. */
-function checkBlocks(image: GeoTIFFImage, length: number): void {
+async function checkBlocks(image: GeoTIFFImage, length: number): Promise<void> {
   const tags = image.getFileDirectory(), kind = image.isTiled ? "Tile" : "Strip";
-  const starts = tags.getValue(`${kind}Offsets`) ?? [], sizes = tags.getValue(`${kind}ByteCounts`) ?? [];
+  const starts = await tags.loadValue(`${kind}Offsets`) ?? [], sizes = await tags.loadValue(`${kind}ByteCounts`) ?? [];
   const across = Math.ceil(image.getWidth() / image.getTileWidth());
   for (let i = 0; i < across * Math.ceil(image.getHeight() / image.getTileHeight()); i++) {
     const end = Number(starts[i]) + Number(sizes[i]);
@@ -47,7 +47,7 @@ function checkBlocks(image: GeoTIFFImage, length: number): void {
 
 /** `length` is the file's. */
 export async function readBand(library: Library, image: GeoTIFFImage, length: number): Promise<Float32Array> {
-  checkBlocks(image, length);
+  await checkBlocks(image, length);
   const pool = image.littleEndian ? undefined : bigEndianPool(library, image.getSampleByteSize(0));
   const [band] = await image.readRasters({ samples: [0], pool });
   return band instanceof Float32Array ? band : new Float32Array(band);
