@@ -16,6 +16,8 @@ export interface Visit {
   path?: string;
   /** More for Chromium, such as "--enable-unsafe-webgpu". */
   flags?: string[];
+  /** Device pixels for each CSS pixel. Software rendering is slow, so by default there are few. */
+  scale?: number;
   viewport?: { width: number; height: number };
 }
 
@@ -40,24 +42,31 @@ export function hasChromium(name: string): boolean {
   return false;
 }
 
-/** A blank page, from which `await import("/main.js")` gives the exports of `entry`. */
-export async function moduleSite(entry: URL): Promise<Site> {
-  return { "/index.html": '<!DOCTYPE html><link rel="icon" href="data:,">', "/main.js": await bundle(entry) };
+/** A blank page, from which `await import("/main.js")` gives the exports of `source`, a module that is taken to lie in tests/. */
+export async function moduleSite(source: string): Promise<Site> {
+  return {
+    "/index.html": '<!DOCTYPE html><link rel="icon" href="data:,">',
+    "/main.js": await bundle(source, new URL(".", import.meta.url)),
+  };
 }
 
 /** Serves a site, opens it in a new browser for `use`, and closes both. */
 export async function withPage<T>(site: Site, visit: Visit, use: (tab: Tab) => Promise<T>): Promise<T> {
-  const { path = "/", flags = [], viewport = { width: 720, height: 420 } } = visit;
+  const { path = "/", flags = [], scale = 0.25, viewport = { width: 800, height: 500 } } = visit;
   const { chromium } = await import("playwright-core");
   await using server = serve(site);
   const browser = await chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
+  const errors: string[] = [];
   try {
-    const page = await browser.newPage({ viewport }), errors: string[] = [];
-    page.setDefaultTimeout(60_000);
+    const page = await browser.newPage({ viewport, deviceScaleFactor: scale });
+    page.setDefaultTimeout(30_000);
     page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
     page.on("pageerror", (error) => errors.push(String(error)));
     await page.goto(`http://127.0.0.1:${server.addr.port}${path}`);
     return await use({ page, errors });
+  } catch (cause) {
+    // A wait that times out says nothing of why.
+    throw errors.length > 0 ? new Error(`the page reported: ${errors.join("\n")}`, { cause }) : cause;
   } finally {
     await browser.close();
   }

@@ -22,8 +22,8 @@ const denoPackages: Plugin = {
   name: "deno-packages",
   setup(bundler) {
     bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind, pluginData }) => {
-      if (kind === "entry-point" || pluginData?.found) return;
-      if (isBuiltin(path)) return { external: true };
+      // esbuild leaves out Node's modules where a package's `browser` field says to.
+      if (pluginData?.found || isBuiltin(path)) return;
       const [, name, rest] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(path)!;
       const { folder, manifest } = packageAround(locate(path, importer), name);
       // A package with `exports` can import itself by name.
@@ -42,13 +42,16 @@ function locate(specifier: string, importer: string): string {
   }
 }
 
-/** One ES module that holds `entry` and all that it imports. */
-export async function bundle(entry: URL): Promise<string> {
+/** One ES module that holds `source` and all that it imports. Its relative imports start from `folder`. */
+export async function bundle(source: string, folder: URL): Promise<string> {
   try {
     const { outputFiles } = await build({
-      entryPoints: [fileURLToPath(entry)],
+      stdin: { contents: source, resolveDir: fileURLToPath(folder), loader: "ts" },
       bundle: true,
       write: false,
+      logLevel: "silent",
+      // The library's package.json says that no file has side effects, but a page's script does.
+      ignoreAnnotations: true,
       format: "esm",
       target: "es2022",
       plugins: [denoPackages],

@@ -24,7 +24,8 @@ export interface Game {
 }
 
 export function liveOptions({ terrain }: Land, { rain, ...rest }: Settings): LiveOptions {
-  return { ...rest, rain: rain * terrain.cellSize / 100_000 };
+  // Creep does not follow strength by itself, and would melt the land while the rivers stood still.
+  return { ...rest, rain: rain * terrain.cellSize / 100_000, creep: rest.strength / 20 };
 }
 
 export function createGame(land: Land, settings: Settings, stage: Stage): Game {
@@ -38,7 +39,7 @@ export function createGame(land: Land, settings: Settings, stage: Stage): Game {
     // Spares redrawing the open sea.
     changeThreshold: terrain.cellSize / 1000,
   });
-  // A real model lies millions of metres from the origin, where the GPU's floats are coarse.
+  // The view counts cells from (0, 0).
   addTerrain(erosion, { ...terrain, origin: { x: 0, y: 0 } });
 
   const base = stage.fit(land);

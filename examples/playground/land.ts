@@ -11,21 +11,21 @@ export interface Land {
 
 /** How each preset's island looks: its height as a share of its width, and how dry and how snowy it is. */
 export const CLIMATES: Record<PresetName, { relief: number; aridity: number; snowLine: number }> = {
-  mountains: { relief: 0.13, aridity: 0, snowLine: 0.72 },
-  alpine: { relief: 0.165, aridity: 0, snowLine: 0.6 },
-  badlands: { relief: 0.1, aridity: 0.85, snowLine: 9 },
-  "rolling hills": { relief: 0.06, aridity: 0.05, snowLine: 9 },
-  mesas: { relief: 0.085, aridity: 1, snowLine: 9 },
+  mountains: { relief: 0.095, aridity: 0, snowLine: 0.7 },
+  alpine: { relief: 0.102, aridity: 0, snowLine: 0.5 },
+  badlands: { relief: 0.07, aridity: 0.85, snowLine: 9 },
+  "rolling hills": { relief: 0.045, aridity: 0.05, snowLine: 9 },
+  mesas: { relief: 0.065, aridity: 1, snowLine: 9 },
 };
 
 /** Uneroded noise: a range with bays and headlands, which sinks under the sea before the border. */
 export function noiseIsland(size: number, seed: number, preset: PresetName): Land {
   const noise = fractal(seed), bend = fractal(seed + 100, 3);
   const terrain = square(size, (x, y) => {
-    const out = Math.hypot(x + 0.2 * bend(x, y), y + 0.2 * bend(x + 9, y));
+    const out = Math.hypot(x + 0.3 * bend(1.2 * x, 1.2 * y), y + 0.3 * bend(1.2 * x + 9, 1.2 * y));
     const inland = Math.max(0, 1 - out * out) * Math.min(1, 6 * (1 - Math.max(Math.abs(x), Math.abs(y))));
-    const level = inland * (0.85 + 0.55 * noise(1.5 * x, 1.5 * y)) - 0.27;
-    return level < 0 ? 0.07 * level : CLIMATES[preset].relief * level * (0.55 + 0.85 * level);
+    const level = inland * (0.85 + 0.6 * noise(1.5 * x, 1.5 * y)) - 0.3;
+    return level < 0 ? 0.07 * level : CLIMATES[preset].relief * level * (0.6 + 0.8 * level);
   });
   return { terrain, seaLevel: 0 };
 }

@@ -4,6 +4,7 @@ import { noiseIsland } from "./land.ts";
 import { bindControls, readSettings, showState } from "./panel/controls.ts";
 import { attempt, element } from "./panel/dom.ts";
 import { createFigures } from "./panel/figures.ts";
+import { bindFiles } from "./panel/files.ts";
 import { createFrameChart } from "./panel/frame_chart.ts";
 import { Session } from "./session.ts";
 import { createTools } from "./tools.ts";
@@ -15,11 +16,12 @@ function wholeParameter(name: string, usual: number, [least, most]: [number, num
 }
 
 attempt(async () => {
-  const island = { size: wholeParameter("size", 512, [32, 1024]), seed: wholeParameter("seed", 3, [0, 1e6]) };
+  const island = { size: wholeParameter("size", 512, [32, 1024]), seed: wholeParameter("seed", 2, [0, 1e6]) };
   const stage = createStage(element<HTMLCanvasElement>("view")), settings = readSettings();
   const session = new Session(stage, settings, noiseIsland(island.size, island.seed, settings.preset));
   const tools = createTools(session), showFigures = createFigures(), chartFrame = createFrameChart();
   bindControls(session, tools, island);
+  bindFiles(session);
 
   let before = performance.now();
   requestAnimationFrame(function frame(): void {

@@ -17,7 +17,7 @@ export async function playgroundSite(): Promise<Site> {
   return {
     "/index.html": await Deno.readTextFile(here("index.html")),
     "/style.css": await Deno.readTextFile(here("style.css")),
-    "/main.js": await bundle(here("main.ts")),
+    "/main.js": await bundle('import "./main.ts";', here(".")),
   };
 }
 

@@ -22,8 +22,8 @@ uniform bool hasSea, borders;
 varying vec3 place, up;
 
 #define SIDE max(cells.x, cells.y)
-const vec3 SUN = normalize(vec3(-0.88, 0.34, -0.06));
-const vec3 SUNLIGHT = vec3(4.3, 2.95, 1.7), SKYLIGHT = vec3(0.36, 0.5, 0.76);
+const vec3 SUN = normalize(vec3(-0.88, 0.3, 0.02));
+const vec3 SUNLIGHT = vec3(4.7, 3.15, 1.7), SKYLIGHT = vec3(0.33, 0.49, 0.78);
 
 vec4 cellOf(sampler2D map, vec2 at) { return textureLod(map, (at + 0.5) / cells, 0.0); }
 vec4 noise(vec2 at) { return texture(noiseMap, at / 256.0) - 0.5; }

@@ -5,13 +5,15 @@ struct Cover { float rock, scree, silt, snow, stream; };
 Cover coverOf(vec4 land, float slope, float convex, vec4 grain) {
   float height = land.x / relief, loose = smoothstep(0.03, 0.4, land.w + 0.12 * grain.y);
   float high = smoothstep(0.45, 1.0, height / min(snowLine, 2.0) + 0.2 * grain.z);
+  float snowFrom = snowLine + (hasSea ? 0.0 : 0.27);
   float worn = smoothstep(0.5, 3.0, land.z);
   Cover cover;
-  cover.rock = smoothstep(0.78, 1.02, slope + 0.25 * grain.x + 0.55 * high + 0.25 * convex + 0.08 * worn);
+  cover.rock = smoothstep(0.95, 1.25, slope + 0.25 * grain.x + 0.7 * high + 0.25 * convex + 0.08 * worn);
   cover.scree = loose * smoothstep(0.25, 0.5, slope);
   cover.silt = loose * (1.0 - smoothstep(0.08, 0.3, slope)) * smoothstep(2.0, 9.0, land.y);
-  cover.snow = smoothstep(0.0, 0.05, height - snowLine + 0.1 * grain.y - 0.22 * convex - 0.3 * (slope - 0.75));
-  cover.stream = smoothstep(7.0, 20.0, land.y);
+  cover.snow = smoothstep(0.0, 0.05, height - snowFrom + 0.1 * grain.y - 0.22 * convex - 0.2 * (slope - 0.8));
+  cover.snow *= 1.0 - smoothstep(0.25, 0.5, 0.6 * convex + 0.45 * grain.x + 0.5 * (slope - 1.0));
+  cover.stream = smoothstep(8.0, 26.0, land.y);
   return cover;
 }
 
@@ -28,13 +30,13 @@ vec3 colourOf(Cover cover, vec4 land, float slope, float convex, vec4 grain) {
   colour = mix(colour, rock, cover.rock);
   colour = mix(colour, mix(vec3(0.25, 0.23, 0.2), vec3(0.36, 0.24, 0.15), aridity), 0.7 * cover.scree);
   colour = mix(colour, vec3(0.29, 0.24, 0.14), 0.7 * cover.silt);
-  if (hasSea) colour = mix(vec3(0.5, 0.41, 0.26), colour, smoothstep(0.1, 0.45, land.x + 0.25 * grain.z));
+  if (hasSea) colour = mix(vec3(0.4, 0.32, 0.19), colour, smoothstep(0.03, 0.25, land.x + 0.15 * grain.z));
   return mix(colour * (1.0 + 0.25 * fine.x), vec3(0.8, 0.82, 0.86), cover.snow);
 }
 
 float maskOf(Cover cover, vec4 land, vec4 water) {
   float masks[] = float[](
-    cover.rock, cover.scree, cover.silt, log(1.0 + land.y) / 4.5, 1.0 - exp(-0.6 * land.z), 1.0 - exp(-3.0 * land.w),
+    cover.rock, cover.scree, cover.silt, log(max(1.0, land.y / 2.0)) / 3.5, 1.0 - exp(-0.6 * land.z), 1.0 - exp(-3.0 * land.w),
     pow(water.z, 0.3), pow(water.w, 0.4), length(water.xy)
   );
   return clamp(masks[mask - 1], 0.0, 1.0);
@@ -60,9 +62,9 @@ void main() {
 
   vec4 ripple = ripples(place.xz, water.xy);
   float white = smoothstep(0.1, 0.9, slope + 1.2 * ripple.z) * 0.5;
-  vec3 stream = mix(vec3(0.05, 0.2, 0.27) * (1.0 + ripple.w), vec3(0.7, 0.8, 0.85), white);
+  vec3 stream = mix(vec3(0.04, 0.19, 0.24) * (1.0 + ripple.w), vec3(0.7, 0.8, 0.85), white);
   stream = glossy(stream, normalize(vec3(0.3 * ripple.x, 1, 0.3 * ripple.y)), light.x);
-  colour = mix(colour, stream, 0.9 * cover.stream * step(hasSea ? 0.0 : -1e4, land.x));
+  colour = mix(colour, stream, 0.9 * cover.stream * (1.0 - cover.snow) * step(hasSea ? 0.0 : -1e4, land.x));
 
   if (mask > 0) colour = heat(maskOf(cover, land, water)) * (0.8 + 0.6 * dot(normal, SUN));
   gl_FragColor = developed(marked(hazed(colour)), 1.0);

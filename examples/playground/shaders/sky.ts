@@ -4,13 +4,13 @@ vec3 sky(vec3 ray) {
   float sunward = 0.5 + 0.5 * dot(ray, SUN), height = max(ray.y, 0.0);
   vec3 horizon = mix(vec3(0.4, 0.47, 0.62), vec3(1.7, 0.92, 0.42), smoothstep(0.25, 1.0, sunward));
   vec3 above = mix(vec3(0.2, 0.38, 0.66), vec3(0.05, 0.15, 0.42), smoothstep(0.1, 0.7, height));
-  return mix(above, horizon, exp(-9.0 * height)) + SUNLIGHT * (0.12 * pow(sunward, 40.0) + pow(sunward, 3000.0));
+  return mix(above, horizon, exp(-11.0 * height)) + SUNLIGHT * (0.12 * pow(sunward, 40.0) + pow(sunward, 3000.0));
 }
 
 vec3 hazed(vec3 colour) {
   vec3 ray = place - cameraPosition;
   float far = length(ray) / SIDE, low = 0.5 + 0.5 * exp(-max(place.y, 0.0) / (0.04 * SIDE));
-  return mix(sky(normalize(vec3(ray.x, 0, ray.z))), colour, exp(-0.075 * low * pow(far, 1.6)));
+  return mix(sky(normalize(vec3(ray.x, 0, ray.z))), colour, exp(-0.085 * low * far));
 }
 
 // Water of a given colour, with the sky and the sun on its surface.

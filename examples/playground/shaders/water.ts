@@ -4,7 +4,7 @@ void main() {
   vec4 water = cellOf(waterMap, place.xz), ripple = ripples(place.xz, water.xy);
   if (mask > 0 || hasSea && place.y < 0.02) discard;
   float mud = smoothstep(0.0, 1.0, water.w / (water.z + 0.01)), speed = length(water.xy);
-  vec3 colour = mix(vec3(0.05, 0.2, 0.27), vec3(0.01, 0.09, 0.15), smoothstep(0.0, 2.0, water.z));
+  vec3 colour = mix(vec3(0.025, 0.14, 0.18), vec3(0.01, 0.09, 0.15), smoothstep(0.0, 2.0, water.z));
   colour = mix(colour, vec3(0.16, 0.22, 0.2), 0.5 * mud);
   colour = mix(colour, vec3(0.7, 0.8, 0.85), smoothstep(0.05, 0.4, ripple.z) * 0.6 * smoothstep(0.05, 0.6, speed));
   vec3 normal = normalize(up + (0.1 + 0.3 * min(speed, 1.0)) * vec3(ripple.x, 0, ripple.y));

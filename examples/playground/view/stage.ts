@@ -32,10 +32,15 @@ function rangeOf({ heights, absent }: Grid): [number, number] {
   return lowest <= highest ? [lowest, highest] : [0, 0];
 }
 
-function frameMap(controls: OrbitControls<THREE.PerspectiveCamera>, { columns, rows }: Grid): void {
+function frameMap(
+  controls: OrbitControls<THREE.PerspectiveCamera>,
+  { terrain: { columns, rows }, seaLevel }: Land,
+): void {
   const side = Math.max(columns, rows), camera = controls.object;
-  controls.target.set(columns / 2, 0, rows / 2 + 0.04 * side);
-  camera.position.set(0, 0.29, 0.8).multiplyScalar(side).add(controls.target);
+  controls.target.set(0.48 * columns, 0, rows / 2 + 0.06 * side);
+  // Land with no sea round it reaches the corners, and needs more room.
+  const [height, back] = seaLevel === null ? [0.65, 1] : [0.275, 0.73];
+  camera.position.set(0, height, back).multiplyScalar(side).add(controls.target);
   Object.assign(camera, { near: side / 100, far: side * 100 }).updateProjectionMatrix();
   Object.assign(controls, { minDistance: side / 12, maxDistance: side * 3 });
 }
@@ -66,9 +71,12 @@ export function createStage(canvas: HTMLCanvasElement): Stage {
     map,
     materials,
     uniforms,
-    fit({ terrain, seaLevel }) {
+    fit(land) {
+      const { terrain, seaLevel } = land;
       const { columns, rows, cellSize } = terrain, [lowest, highest] = rangeOf(terrain), base = seaLevel ?? lowest;
-      if (!uniforms.cells.value.equals(new THREE.Vector2(columns, rows))) frameMap(controls, terrain);
+      const alike = uniforms.cells.value.equals(new THREE.Vector2(columns, rows)) &&
+        sea.visible === (seaLevel !== null);
+      if (!alike) frameMap(controls, land);
       uniforms.cells.value.set(columns, rows);
       uniforms.relief.value = Math.max(1, (highest - base) / cellSize);
       uniforms.hasSea.value = sea.visible = seaLevel !== null;
