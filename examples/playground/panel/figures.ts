@@ -44,6 +44,8 @@ export function createFigures(): (game: Game) => void {
     const { erosion, land: { terrain } } = game, now = performance.now();
     if (game !== shown) {
       [shown, measureAt, countAt] = [game, 0, 0];
+      for (const id of [...MEASURES, "stage"]) write(id, "");
+      element("curve").removeAttribute("points");
       write("verdict", "measuring");
       element("verdict").className = "";
       write("cells", `${terrain.columns} × ${terrain.rows}`);
