@@ -52,6 +52,9 @@ function checkPaths(input: string, output: string, flags: Flags): void {
 async function erode(input: string, output: string, flags: Flags): Promise<void> {
   const { preset, strength, seed, seaLevel, rivers: name, riverWidth: width, headings, quiet } = flags;
   const options = checkOptions<BakeOptions>({ preset, strength, seed, seaLevel }, BAKE_RULES);
+  if (!name && (width !== undefined || headings)) {
+    throw new RangeError(`${headings ? "--headings" : "--river-width"} applies only to the file given with --rivers`);
+  }
   checkPaths(input, output, flags);
   const grid = await readInput(input, flags), terrain = await withMasks(grid, flags);
   const drawn = name ? await readRivers(await load(name), { name, grid, width, headings }) : [];

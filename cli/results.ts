@@ -41,13 +41,20 @@ export function encodeMaps(baked: BakedGrid, output: string): Output[] {
 }
 
 /** What another program must be told to import the file. */
-export function summaryOf(grid: Grid, output: string, { outRange }: OutputFlags): string {
+export function summaryOf(grid: Grid, output: string, { outRange, outNodata }: OutputFlags): string {
   const format = FORMATS[endingOf(output)], { lowest, highest } = complete(rangeOf(grid));
   const { columns, rows } = isModel(format) ? layoutOf(grid) : grid;
   const summary = `${output}: ${columns} by ${rows} cells, heights ${brief(lowest)} to ${brief(highest)}`;
   if (isModel(format)) return summary;
-  const scaled = format !== "r32" || outRange || sourceOf(grid)?.heightRange;
-  return `${summary}; --cell-size ${grid.cellSize}${
-    scaled ? ` --height-range ${heightRangeOf(grid, outRange).map(brief)}` : ""
-  }`;
+  const source = sourceOf(grid), same = source?.format === format ? source : undefined, isRaw = format !== "png";
+  const scaled = format !== "r32" || outRange || source?.heightRange, nodata = outNodata ?? same?.nodata;
+  const flags = [
+    `--cell-size ${grid.cellSize}`,
+    scaled && `--height-range ${heightRangeOf(grid, outRange).map(brief)}`,
+    isRaw && columns !== rows && `--columns ${columns}`,
+    same?.byteOrder === "big" && "--byte-order big",
+    same?.flipRows && "--flip-rows",
+    isRaw && grid.absent && Number.isFinite(nodata) && `--nodata ${nodata}`,
+  ];
+  return `${summary}; ${flags.filter(Boolean).join(" ")}`;
 }

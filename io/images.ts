@@ -36,7 +36,9 @@ export async function readMask(bytes: Bytes, options: ReadMaskOptions): Promise<
         `it has ${raster.columns} by ${raster.rows} cells, but the map has ${file.columns} by ${file.rows}`,
       );
     }
-    return stretched(raster, grid).map((value) => value / (raster.white ?? 1) || 0);
+    // A GIS burns shapes into a map as zeros and ones, whatever the samples could hold.
+    const white = raster.place && rangeOfValues(raster.values)[1] <= 1 ? 1 : raster.white ?? 1;
+    return stretched(raster, grid).map((value) => value / white || 0);
   });
 }
 

@@ -31,7 +31,7 @@ export interface Raster extends Field {
   readonly place?: Place;
   /** The stored value that stands for no data. */
   readonly nodata?: number;
-  /** The greatest sample, if samples are shares of a range of heights. Otherwise they are heights. */
+  /** The greatest sample, if samples are shares of a range. With none, or with a place, a heightmap's are heights. */
   readonly white?: number;
   /** The heights that a sample of 0 and a white one stand for. */
   readonly heightRange?: Range;

@@ -5,7 +5,7 @@ import { decode } from "fast-png";
 import { hills } from "../examples/terrain.ts";
 import { readHeightmap, readRivers, writeHeightmap } from "../io/mod.ts";
 import { bakeGrid, hillshade } from "../mod.ts";
-import { png, rowsOf } from "./file_samples.ts";
+import { packed, png, rowsOf } from "./file_samples.ts";
 import { assertSameBits, gridOf } from "./helpers.ts";
 
 const inRoot = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
@@ -78,6 +78,18 @@ describe("the command line", () => {
   );
 
   it(
+    "ends with the flags that read a RAW back",
+    inFolder(async ({ run, path }) => {
+      Deno.writeFileSync(path("in.raw"), packed("Uint16", rowsOf(12, 8, (x, y) => 300 * x + 500 * y).flat()));
+      const scale = "--cell-size 2 --height-range 0,60";
+      const flags = `${scale} --columns 12 --byte-order big --flip-rows --nodata 0`;
+      const [raw, image] = await Promise.all(["o.r16", "o.png"].map((name) => run(`erode in.raw ${name} ${flags}`)));
+      assertStringIncludes(raw.err, `; ${flags}\n`);
+      assertStringIncludes(image.err, `; ${scale}\n`);
+    }),
+  );
+
+  it(
     "gives the referee's verdict as its exit code",
     inFolder(async ({ run, put }) => {
       await put("baked.tif", bakeGrid(noise));
@@ -110,6 +122,8 @@ describe("the command line", () => {
           "erode in.tif old.png --out-range 0,1": "give a wider --out-range",
           "erode in.tif old.png --strength lots": "must be a number",
           "erode in.tif old.png --strenght 1": "Did you mean --strength",
+          "erode in.tif old.png --find-rivers --river-width 5": "--river-width applies only",
+          "erode in.tif old.png --headings x=a": "--headings applies only",
           "judge in.tif --cell-size 3": "--cell-size does not apply",
         }).map(async ([line, words]) => {
           const { code, err } = await run(line);

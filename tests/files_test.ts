@@ -297,6 +297,17 @@ describe("masks and hillshades", () => {
     assertEquals([...decode(writeHillshade(grid)).data], [...hillshade(grid)]);
   });
 
+  it("run from 0 to 1 in a GeoTIFF of unsigned samples", async () => {
+    const maskOf = async (row) => {
+      const bytes = tiff([row], { ...placed(10, 10), 339: ["Uint16", [1]] });
+      return [...await readMask(bytes, { name: "m.tif", grid: rough(3, 1) })];
+    };
+    assertClose(await maskOf([0, 13107, 65535]), [0, 0.2, 1], 1e-6);
+    assertEquals(await maskOf([0, 1, 1]), [0, 1, 1]);
+    const model = tiff(SIX, { ...placed(10, 10), 339: ["Uint16", [1]] });
+    assertEquals(await heightsOf("a.tif", model), SIX.flat());
+  });
+
   it("follow a model's cells when those were resampled", async () => {
     const grid = await read("a.asc", asc(ramp, "xllcorner 0 yllcorner 0 dx 10 dy 20"));
     const mask = await readMask(png(rowsOf(41, 41, (_, y) => y < 10 ? 255 : 0)), { name: "m.png", grid });

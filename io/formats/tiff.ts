@@ -29,13 +29,12 @@ export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: 
   // The library's getGDALNoData drops the last digit where a file has left out the closing NUL.
   const declared = image.getFileDirectory().getValue("GDAL_NODATA");
   const nodata = markNodata(values, options.nodata ?? (declared ? parseFloat(declared) : undefined), note);
-  const raster = { columns, rows, values, nodata };
-  if (!place) {
-    return image.getSampleFormat() === UNSIGNED ? { ...raster, white: 2 ** image.getBitsPerSample() - 1 } : raster;
-  }
+  const white = image.getSampleFormat() === UNSIGNED ? 2 ** image.getBitsPerSample() - 1 : undefined;
+  if (!place) return { columns, rows, values, nodata, white };
 
   const { SCALE = 1, OFFSET = 0, UNITTYPE = "" } = await image.getGDALMetadata(0).catch(fail) ?? {};
   rescale(values, Number(SCALE), Number(OFFSET));
+  const raster = { columns, rows, values, nodata, white: Number(SCALE) === 1 && !Number(OFFSET) ? white : undefined };
   const named = /^(ft|f[eo]+t)$/i.test(`${UNITTYPE}`) ? FOOT : /^m(et(re|er)s?)?$/i.test(`${UNITTYPE}`) ? 1 : undefined;
   const metresPerHeight = metresIn(image.getGeoKeys()?.VerticalUnitsGeoKey) ?? named;
   if (place.dy >= 0) return { ...raster, place, metresPerHeight };
