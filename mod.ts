@@ -24,8 +24,15 @@ export {
   type Rivers,
   type RiverType,
 } from "./rivers/river.ts";
-export { type Bake, type BakedGrid, bakeGrid, type BakeOptions, startBake } from "./simulation/bake.ts";
-export { erodeGrid, type ErodeOptions, type ErodeResult, stateBytes } from "./simulation/erode_grid.ts";
+export { type Bake, type BakedGrid, bakeGrid, bakeGridAsync, type BakeOptions, startBake } from "./simulation/bake.ts";
+export {
+  erodeGrid,
+  erodeGridAsync,
+  type ErodeOptions,
+  type ErodeResult,
+  stateBytes,
+  type ThreadOptions,
+} from "./simulation/erode_grid.ts";
 export type { Masks, Terrain } from "./simulation/layers.ts";
 export type { PresetName } from "./simulation/presets.ts";
 export type { Ledger } from "./simulation/ledger.ts";
@@ -60,3 +67,4 @@ export {
   type SpringOptions,
   type StormOptions,
 } from "./systems/water_sources.ts";
+export { whenIdle } from "./systems/threaded.ts";

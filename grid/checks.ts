@@ -34,6 +34,7 @@ export const seed: Check = rule("a whole number", Number.isSafeInteger);
 export const scale: Check = between(1e-9, 1e9);
 export const flag: Check = oneOf([true, false]);
 export const callable: Check = rule("a function", (value) => typeof value === "function");
+export const signal: Check = rule("an AbortSignal", (value) => value instanceof AbortSignal);
 export const anObject: Check = rule("an object", (value) => typeof value === "object" && value !== null);
 export const orNull = (check: Check): Check => (name, value) => value === null ? undefined : check(name, value);
 

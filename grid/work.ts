@@ -1,11 +1,39 @@
-/** A long job that yields after each short slice, so that whoever runs it can stop and resume. */
-export type Work<T = void> = Generator<void, T, void>;
+/** A long job that yields after each short slice, so that whoever runs it can stop and resume. It yields a promise to wait for it. */
+export type Work<T = void> = Generator<void | Promise<unknown>, T, void>;
 
-/** Runs work to its end. */
+/** Runs work that never waits to its end. */
 export function complete<T>(work: Work<T>): T {
   for (;;) {
     const step = work.next();
     if (step.done) return step.value;
+  }
+}
+
+/** How long work runs before it lets other tasks have the thread, in milliseconds. */
+const TURN = 12;
+
+/** Timers are slowed to 4 ms, and in a hidden tab to a second; messages are not. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resume) => {
+    port1.onmessage = () => resume(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+/** Runs work to its end without holding up the thread. */
+export async function completeAsync<T>(work: Work<T>, signal?: AbortSignal): Promise<T> {
+  try {
+    for (let since = performance.now();;) {
+      signal?.throwIfAborted();
+      const step = work.next();
+      if (step.done) return step.value;
+      if (!step.value && performance.now() - since < TURN) continue;
+      await (step.value ?? nextTask());
+      since = performance.now();
+    }
+  } finally {
+    work.return(undefined as T);
   }
 }
 

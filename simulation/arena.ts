@@ -1,5 +1,5 @@
 /** The Wasm memory, handed out from the bottom up. */
-import { MAX_PAGES, PAGE_BYTES } from "../kernels/emit/program.ts";
+import { FIXED_SIZES, MAX_PAGES, PAGE_BYTES } from "../kernels/emit/program.ts";
 import { type Settings, settings } from "../kernels/state.ts";
 
 export interface Arena {
@@ -14,6 +14,16 @@ export interface Arena {
 export const MAX_BYTES = MAX_PAGES * PAGE_BYTES;
 /** Kernels point a few rows before the memory that they use, and a pointer may not go below zero. */
 export const FIRST_BYTE = 16384;
+
+/** A memory for threads: one that grows, or one of at least `bytes`, in few sizes as each needs its own programs. */
+export function sharedMemory(bytes?: number): WebAssembly.Memory {
+  if (bytes === undefined) return new WebAssembly.Memory({ initial: 1, maximum: MAX_PAGES, shared: true });
+  let pages = 1024;
+  while (pages * PAGE_BYTES < bytes && pages < MAX_PAGES) pages *= 4;
+  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
+  FIXED_SIZES.set(memory, pages);
+  return memory;
+}
 
 export function createArena(memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1 })): Arena {
   return { memory, ints: new Int32Array(memory.buffer), floats: new Float32Array(memory.buffer), top: FIRST_BYTE };

@@ -1,14 +1,14 @@
 /** Noise to finished landscape, at once or a little in each frame. */
 import { between, callable, checkCells, checkOptions, type Rules } from "../grid/checks.ts";
 import { aGrid, checkGrid, nameCell, withHeights } from "../grid/grid.ts";
-import { complete, type Work } from "../grid/work.ts";
-import { createLayout } from "../kernels/emit/layout.ts";
+import { complete, completeAsync, type Work } from "../grid/work.ts";
 import { type BakedGrid, bakeLandscape } from "./bake/landscape.ts";
-import type { Ticker } from "./bake/weather.ts";
-import { bytesFor } from "./erode_grid.ts";
+import { LAYOUT } from "./bake/weather.ts";
+import { bytesFor, THREAD_RULES, type ThreadOptions } from "./erode_grid.ts";
 import { LAYERS, MASKS, type Terrain } from "./layers.ts";
 import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics, TERRAIN_RULES, type TerrainOptions } from "./options.ts";
-import { beginTick, continueTick } from "./tick.ts";
+import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
+import { allCores } from "./threads/pool.ts";
 
 export type { BakedGrid };
 
@@ -17,7 +17,6 @@ const SHARED = [
   "strength",
   "seed",
   "seaLevel",
-
   "capacity",
   "looseness",
   "strata",
@@ -50,18 +49,11 @@ export const BAKE_RULES = {
   onProgress: callable,
 } as Rules<BakeOptions>;
 
-const tileByTile: Ticker = function* (sim, ticks, ticked) {
-  for (let tick = 0; tick < ticks; tick++) {
-    for (beginTick(sim); sim.sweep; yield) continueTick(sim);
-    ticked(1);
-  }
-};
-
 /** Checks and copies the input now, and returns the rest as work. */
-export function bakeWork(grid: Terrain, options: BakeOptions, ticker: Ticker = tileByTile): Work<BakedGrid> {
+export function bakeWork(grid: Terrain, options: BakeOptions, runner: Runner): Work<BakedGrid> {
   const { onProgress = () => {}, seaLevel = null, ...given } = checkOptions(options, BAKE_RULES);
   aGrid("grid", grid);
-  bytesFor(grid.columns, grid.rows, createLayout(128, 128));
+  bytesFor(grid.columns, grid.rows, LAYOUT);
   checkGrid(grid);
   const hole = grid.heights.findIndex((height, i) => (height === -9999 || height === -32768) && !grid.absent?.[i]);
   if (hole >= 0) throw new RangeError(`${nameCell(grid, hole)}, which stands for no data; mark such cells in absent`);
@@ -72,7 +64,7 @@ export function bakeWork(grid: Terrain, options: BakeOptions, ticker: Ticker = t
   }
   const physics = { ...resolvePhysics(grid.cellSize, given), seaLevel };
   return (function* () {
-    const baked = yield* bakeLandscape(copy, { physics, ownStrata: given.strata !== undefined, ticker, onProgress });
+    const baked = yield* bakeLandscape(copy, { physics, ownStrata: given.strata !== undefined, runner, onProgress });
     onProgress(1);
     return baked;
   })();
@@ -85,7 +77,14 @@ export function bakeWork(grid: Terrain, options: BakeOptions, ticker: Ticker = t
  * const { heights, flow, deposits } = bakeGrid(noise, { preset: "alpine" });
  * ```
  */
-export const bakeGrid = (grid: Terrain, options: BakeOptions = {}): BakedGrid => complete(bakeWork(grid, options));
+export const bakeGrid = (grid: Terrain, options: BakeOptions = {}): BakedGrid =>
+  complete(bakeWork(grid, options, THIS_THREAD));
+
+/** `bakeGrid` with its erosion on worker threads, and the same bits. The input is copied before this returns. */
+export async function bakeGridAsync(grid: Terrain, options: BakeOptions & ThreadOptions = {}): Promise<BakedGrid> {
+  const { workers = allCores(), signal, ...given } = checkOptions(options, { ...BAKE_RULES, ...THREAD_RULES });
+  return await completeAsync(bakeWork(grid, given, onThreads(workers)), signal);
+}
 
 /** `bakeGrid` for a loading screen: call `step` once a frame. The result has the same bits. */
 export function startBake(grid: Terrain, options: BakeOptions = {}): Bake {
@@ -94,7 +93,7 @@ export function startBake(grid: Terrain, options: BakeOptions = {}): Bake {
     bake.progress = share;
     onProgress?.(share);
   };
-  let work: Work<BakedGrid> | undefined = bakeWork(grid, { ...options, onProgress: progressed });
+  let work: Work<BakedGrid> | undefined = bakeWork(grid, { ...options, onProgress: progressed }, THIS_THREAD);
   const bake = {
     progress: 0,
     result: undefined as BakedGrid | undefined,

@@ -1,5 +1,5 @@
 /** The simulation as a plain function of a grid, with no ECS. */
-import { checkArray, checkOptions, count, rule, type Rules, size } from "../grid/checks.ts";
+import { checkArray, checkOptions, count, rule, type Rules, signal, size } from "../grid/checks.ts";
 import { keepAbsent } from "../grid/fixed_point.ts";
 import { aGrid, checkShape, type Point, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
@@ -17,9 +17,11 @@ import {
   type TerrainOptions,
 } from "./options.ts";
 import { type ErodedGrid, readArrays } from "./read.ts";
-import { createSimulation, overheadBytes } from "./simulation.ts";
-import { isAtRest, runTick } from "./tick.ts";
-import { complete } from "../grid/work.ts";
+import { createSimulation, overheadBytes, type Simulation } from "./simulation.ts";
+import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
+import { WORKERS_RULE } from "./threads/crew.ts";
+import { allCores } from "./threads/pool.ts";
+import { complete, completeAsync, type Work } from "../grid/work.ts";
 
 export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
   /** How long to erode. Default 1000. */
@@ -34,7 +36,7 @@ export interface ErodeResult extends ErodedGrid {
   ledger: Ledger;
 }
 
-const RULES: Rules<ErodeOptions> = {
+export const ERODE_RULES: Rules<ErodeOptions> = {
   ...TERRAIN_RULES,
   ...PHYSICS_RULES,
   ticks: count,
@@ -70,13 +72,12 @@ export const anchorOf = (origin: Point = { x: 0, y: 0 }, cellSize: number): Poin
   y: Math.round(origin.y / cellSize),
 });
 
-function arenaOf(bytes: number, memory?: WebAssembly.Memory): Arena {
-  const arena = createArena(memory);
-  if (memory && memory.buffer.byteLength < bytes) {
+function borrowedArena(memory: WebAssembly.Memory, bytes: number): Arena {
+  if (memory.buffer.byteLength < bytes) {
     throw new RangeError(`memory must have ${bytes} bytes (stateBytes), but has ${memory.buffer.byteLength}`);
   }
-  if (memory) arena.ints.fill(0, 0, bytes / 4);
-  reserve(arena, bytes - arena.top);
+  const arena = createArena(memory);
+  arena.ints.fill(0, 0, bytes / 4);
   return arena;
 }
 
@@ -99,6 +100,41 @@ function outputsOf(
   return { heights: take("heights"), water: take("water"), sediment: take("sediment") };
 }
 
+/** A grid on its way through a simulation. */
+export interface Eroding {
+  readonly sim: Simulation;
+  readonly load: Work;
+  /** The result as it stands. */
+  readonly read: () => ErodeResult;
+}
+
+/** Checks and copies the input. The options must have been checked. */
+export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pick<Runner, "arenaFor">): Eroding {
+  aGrid("grid", grid);
+  const { columns, rows, cellSize } = grid, bytes = stateBytes(columns, rows);
+  checkShape(grid);
+  const physics = resolvePhysics(cellSize, given), ground = groundOf(grid, grainOf(physics));
+  if (given.output) outputsOf(given, columns * rows);
+  const before = withHeights(grid, grid.absent ? grid.heights.slice() : grid.heights);
+  const arena = given.memory ? borrowedArena(given.memory, bytes) : arenaFor(columns * rows, bytes);
+  reserve(arena, bytes - arena.top);
+  const sim = createSimulation(layoutFor(columns, rows), physics, arena);
+  sim.anchor = anchorOf(grid.origin, cellSize);
+  const read = (): ErodeResult => {
+    const arrays = readArrays(sim, ground, outputsOf(given, columns * rows));
+    keepAbsent(before, arrays.heights);
+    return { ...withHeights(before, arrays.heights), ...arrays, ledger: complete(countLedger(sim)) };
+  };
+  return { sim, load: loadGround(sim, ground), read };
+}
+
+export function* eroding(grid: Terrain, given: ErodeOptions, runner: Runner): Work<ErodeResult> {
+  const { sim, load, read } = prepareGrid(grid, given, runner);
+  yield* load;
+  yield* runner.run(sim, given.ticks ?? 1000, () => {});
+  return read();
+}
+
 /**
  * Rains on a grid for some ticks. The result has the same bits as the systems give after as many.
  *
@@ -108,21 +144,24 @@ function outputsOf(
  * ```
  */
 export function erodeGrid(grid: Terrain, options: ErodeOptions = {}): ErodeResult {
-  const given = checkOptions(options, RULES);
-  aGrid("grid", grid);
-  const { columns, rows, cellSize } = grid;
-  const bytes = stateBytes(columns, rows);
-  checkShape(grid);
-  const physics = resolvePhysics(cellSize, given);
-  const ground = groundOf(grid, grainOf(physics));
-  const output = outputsOf(given, columns * rows);
-  const before = grid.absent ? { ...grid, heights: grid.heights.slice() } : grid;
+  return complete(eroding(grid, checkOptions(options, ERODE_RULES), THIS_THREAD));
+}
 
-  const sim = createSimulation(layoutFor(columns, rows), physics, arenaOf(bytes, given.memory));
-  sim.anchor = anchorOf(grid.origin, cellSize);
-  complete(loadGround(sim, ground));
-  while (sim.tick < (given.ticks ?? 1000) && !isAtRest(sim)) runTick(sim);
-  const arrays = readArrays(sim, ground, output);
-  keepAbsent(before, output.heights);
-  return { ...withHeights(grid, output.heights), ...arrays, ledger: complete(countLedger(sim)) };
+export interface ThreadOptions {
+  /** How many worker threads. Default: one for each core. With 0 it works on this thread, a few milliseconds at a time. */
+  workers?: number;
+  /** Stops the work, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export const THREAD_RULES: Rules<ThreadOptions> = { workers: WORKERS_RULE, signal };
+
+/** `erodeGrid` on worker threads, with the same bits. The input is copied before this returns. */
+export async function erodeGridAsync(
+  grid: Terrain,
+  options: Omit<ErodeOptions, "memory"> & ThreadOptions = {},
+): Promise<ErodeResult> {
+  const { memory: _, ...rules } = ERODE_RULES;
+  const { workers = allCores(), signal, ...given } = checkOptions(options, { ...rules, ...THREAD_RULES });
+  return await completeAsync(eroding(grid, given, onThreads(workers)), signal);
 }

@@ -119,18 +119,26 @@ export function setPhysics(sim: Simulation, physics: Physics): void {
   for (const tile of sim.list) wake(sim, tile);
 }
 
-/** Runs a program over some cells of a tile, and up to three more on either side. See `kernelFunction` for the result. */
-export function runProgram(sim: Simulation, program: Program, tile: Tile, { x, y, columns, rows }: Rect): number {
+/** Some cells of a tile as a program takes them: from the tile's corner, and widened to whole vectors. */
+export function extentOf(
+  tile: Tile,
+  { x, y, columns, rows }: Rect,
+): [x: number, y: number, columns: number, rows: number] {
   const left = x - tile.x & -LANES;
-  const width = x - tile.x + columns - left;
+  return [left, y - tile.y, x - tile.x + columns - left + LANES - 1 & -LANES, rows];
+}
+
+/** Runs a program over some cells of a tile, and up to three more on either side. See `kernelFunction` for the result. */
+export function runProgram(sim: Simulation, program: Program, tile: Tile, cells: Rect): number {
+  const extent = extentOf(tile, cells);
   return program.run(
     tile.address | 0,
     sim.scratch,
     sim.settings,
     sim.parity,
-    left,
-    y - tile.y,
-    width + LANES - 1 & -LANES,
-    rows,
+    extent[0],
+    extent[1],
+    extent[2],
+    extent[3],
   );
 }

@@ -8,9 +8,13 @@ import { CHANGED_AT_EDGE } from "../kernels/emit/wasm.ts";
 import { runProgram, type Simulation, type Sweep } from "./simulation.ts";
 import { wake } from "./tiles.ts";
 
-const DUE: Record<Sweep, number> = { hydraulic: 1, talus: 2 };
+export const DUE: Record<Sweep, number> = { hydraulic: 1, talus: 2 };
 
 const slides = ({ physics }: Simulation): boolean => physics.talusRate > 0;
+
+/** Whether the tick that follows `done` others ends with a talus sweep. */
+export const hasTalus = (sim: Simulation, done: number): boolean =>
+  slides(sim) && (done + 1) % sim.physics.talusEvery === 0;
 
 /** Whether ticks would change nothing. */
 export const isAtRest = (sim: Simulation): boolean => !(sim.due & (DUE.hydraulic | (slides(sim) ? DUE.talus : 0)));
@@ -32,7 +36,7 @@ function open(sim: Simulation, sweep: Sweep): void {
 
 function close(sim: Simulation, sweep: Sweep): void {
   sim.parity ^= sim.sweeps[sweep][0].written;
-  if (sweep === "hydraulic" && slides(sim) && (sim.tick + 1) % sim.physics.talusEvery === 0) return open(sim, "talus");
+  if (sweep === "hydraulic" && hasTalus(sim, sim.tick)) return open(sim, "talus");
   sim.sweep = null;
   sim.tick++;
 }
@@ -46,9 +50,4 @@ export function continueTick(sim: Simulation): void {
   const changed = runProgram(sim, sim.sweeps[sweep][tile.border ? 1 : 0], tile, tile.bounds);
   if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
   if (sim.jobsDone === sim.jobCount) close(sim, sweep);
-}
-
-export function runTick(sim: Simulation): void {
-  beginTick(sim);
-  while (sim.sweep) continueTick(sim);
 }

@@ -12,6 +12,7 @@ import { linkMovers, type Movers } from "../kernels/emit/program.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import { BASIC_FIELDS, bed, rim } from "../kernels/state.ts";
 import { allocate, type Arena, reserve } from "./arena.ts";
+import { FINISHED } from "./threads/jobs.ts";
 import { fill, type Work } from "../grid/work.ts";
 
 export interface Tile extends Readonly<Rect> {
@@ -32,6 +33,8 @@ export interface Tile extends Readonly<Rect> {
   due: number;
   /** `Tiles.clock` when it or a neighbour last changed. */
   stirredAt: number;
+  /** The same for when its snapshot was taken. */
+  viewedAt: number;
 }
 
 export interface Circle extends Point {
@@ -77,6 +80,7 @@ export function createTiles(arena: Arena, layout: Layout): Tiles {
       const start = address + HEADER.bytes + 2 * field.value * layout.outboxBytes;
       arena.ints.fill(field === bed ? height : VOID, start / 4, (start + 2 * layout.outboxBytes) / 4);
     }
+    arena.ints[(address + HEADER.progress) / 4] = FINISHED;
     return address;
   });
   reserve(arena, layout.tileBytes);
@@ -143,6 +147,7 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
   if (existing) return existing;
   const address = tiles.spare.pop() ?? allocate(arena, layout.tileBytes);
   arena.ints.fill(0, address / 4, (address + HEADER.bytes) / 4);
+  arena.ints[(address + HEADER.progress) / 4] = FINISHED;
   for (const field of tiles.fields) {
     const start = (address + layout.planes + field.value * layout.planeBytes) / 4;
     yield* fill(() => arena.ints, { start, end: start + layout.planeBytes / 4, value: emptyValue(field) });
@@ -162,6 +167,7 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
     paused: isOutside(tiles, { x: x * columns, y: y * rows, columns, rows }),
     due: 0,
     stirredAt: 0,
+    viewedAt: 0,
   };
   list.push(tile);
   byKey.set(blockKey(x, y), tile);

@@ -86,6 +86,7 @@ function createRecord(engine: Engine, { x, y, columns, rows, absent }: Outline):
     parts: [],
     staged: [],
     shownAt: 0,
+    loadedAt: 0,
     changedFrame: -1,
     leavesAt: 0,
     storing: undefined,
@@ -126,6 +127,7 @@ export function enrolChunk(engine: Engine, outline: Outline, prepare: (chunk: Ch
 export function markLoaded({ sim, loaded }: Engine, chunk: ChunkRecord): void {
   // A tile in which it has no ground may go while it stays.
   chunk.parts = partsOf(sim, chunk).filter((part) => !chunk.absent || tally(sim, part).cells > 0);
+  chunk.loadedAt = sim.clock;
   loaded.add(chunk);
 }
 

@@ -47,7 +47,7 @@ export function setOptions(erosion: object, options: LiveOptions, timing?: Timin
 export function runTicks(erosion: object, ticks: number): void {
   const engine = engineOf(erosion);
   count("ticks", ticks);
-  for (const end = engine.sim.tick + ticks;; continuePrelude(engine)) {
+  for (const end = engine.sim.tick + ticks;; continuePrelude(engine, end - engine.sim.tick, false)) {
     settle(engine);
     while (reportIsDue(engine)) continueReport(engine);
     if (engine.sim.tick >= end) break;

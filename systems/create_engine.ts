@@ -1,26 +1,38 @@
 import { createComponents } from "../components/components.ts";
 import { rockPatterns } from "../grid/noise.ts";
 import { createLayout } from "../kernels/emit/layout.ts";
-import { VIEWS } from "../kernels/view.ts";
-import { allocate } from "../simulation/arena.ts";
+import { viewCount, VIEWS } from "../kernels/view.ts";
+import { allocate, createArena, sharedMemory } from "../simulation/arena.ts";
 import { resolvePhysics } from "../simulation/options.ts";
 import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
+import { Crew } from "../simulation/threads/crew.ts";
+import { checkThreads } from "../simulation/threads/pool.ts";
 import type { Engine } from "./engine.ts";
 import { Frame } from "./frame.ts";
 import { DEFAULT_PACE, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
 import { createPublisher } from "./publish.ts";
 
 /** The part of an engine that loading a save replaces. */
-export type State = Omit<Engine, "world" | "components" | "pace" | "frame" | "stopAtTick" | "checkWorld" | "referee">;
+export type State = Omit<
+  Engine,
+  "world" | "components" | "pace" | "frame" | "stopAtTick" | "idlers" | "checkWorld" | "referee"
+>;
 
 export function createState(given: ErosionOptions): State {
-  const { chunkSize = 128, cellSize = 1, origin = { x: 0, y: 0 } } = given;
+  const { chunkSize = 128, cellSize = 1, origin = { x: 0, y: 0 }, workers = 0, maps = false } = given;
+  if (workers > 0) checkThreads();
   const side = chunkSize >= 128 ? 128 : chunkSize >= 64 ? 64 : 32;
-  const sim = createSimulation(createLayout(side, side), resolvePhysics(cellSize, given));
+  const sim = createSimulation(
+    createLayout(side, side, workers && viewCount(maps)),
+    resolvePhysics(cellSize, given),
+    createArena(workers ? sharedMemory() : undefined),
+  );
   // Whatever is made on first use is made now, so that no frame pays for it.
   for (const prepare of [viewProgram, borderProgram, rockPatterns]) prepare(sim);
   return {
     sim,
+    crew: workers > 0 ? new Crew(sim, workers) : undefined,
+    batch: undefined,
     chunkSize,
     given,
     applied: given,
@@ -39,7 +51,7 @@ export function createState(given: ErosionOptions): State {
     sourceEntities: new Map(),
     riverCount: 0,
     nextId: 0,
-    previews: new Set(),
+    previews: new Map(),
     flagged: [],
     spare: new Map(),
     prelude: { open: false, carving: undefined, source: 0, tile: 0 },
@@ -55,8 +67,9 @@ export function createEngine(world: object, given: ErosionOptions): Engine {
     world,
     components: createComponents(),
     pace,
-    frame: new Frame((given.now ?? performance.now).bind(performance), pace),
+    frame: new Frame((given.now ?? performance.now).bind(performance), pace, Boolean(given.workers)),
     stopAtTick: Infinity,
+    idlers: 0,
     checkWorld: () => {},
     referee: { history: [], clock: -1, work: undefined, requests: [], waited: 0, measurement: undefined },
   };

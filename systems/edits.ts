@@ -19,10 +19,10 @@ function chunksIn({ chunkSize, byKey, list }: Engine, rect: Rect): ChunkRecord[]
 
 function* apply(engine: Engine, stroke: Stroke): Work {
   yield* applyStroke(engine.sim, stroke);
-  if (!engine.previews.delete(stroke)) return;
+  if (!engine.previews.has(stroke)) return;
   // What was shown may be more than what happened, if some of the ground was not yet loaded.
   for (const chunk of chunksIn(engine, stroke.rect)) chunk.shownAt = -1;
-  engine.sim.clock++;
+  engine.previews.set(stroke, ++engine.sim.clock);
 }
 
 /**
@@ -51,7 +51,7 @@ export function editTerrain(
     record: { kind: "edit", edit: checked, preview },
   });
   if (preview && extrasFor(stroke).length === 0) {
-    engine.previews.add(stroke);
+    engine.previews.set(stroke, Infinity);
     for (const chunk of chunksIn(engine, stroke.rect)) {
       const cells = previewStroke(engine, stroke, [chunk, chunk.arrays]);
       if (!isEmpty(cells)) markChanged(engine, chunk, cells);

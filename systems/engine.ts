@@ -11,6 +11,8 @@ import type { Spare } from "../saves/cells.ts";
 import type { Lattice, Stroke } from "../simulation/brush.ts";
 import { grainOf } from "../simulation/options.ts";
 import type { Source } from "../simulation/sources.ts";
+import type { Batch } from "../simulation/threads/batch.ts";
+import type { Crew } from "../simulation/threads/crew.ts";
 import type { Part } from "../simulation/tiles.ts";
 import type { Frame } from "./frame.ts";
 import type { ErosionOptions, PaceOptions } from "./options.ts";
@@ -34,6 +36,8 @@ export interface ChunkRecord extends Readonly<Rect> {
   staged: Float32Array[];
   /** The simulation's `clock` when its arrays were last brought up to date. */
   shownAt: number;
+  /** The same for when it was loaded. */
+  loadedAt: number;
   /** The last frame in which it is to have `Changed`, or -1 while it has not. */
   changedFrame: number;
   /** Once removed, its ground stays in the simulation until this tick. */
@@ -78,6 +82,10 @@ export interface Engine {
   readonly world: object;
   readonly components: Components;
   readonly sim: Simulation;
+  /** With workers: their crew, what it is working on, and how many callers wait for it to stop. */
+  readonly crew?: Crew;
+  batch?: Batch & { readonly view: boolean };
+  idlers: number;
   readonly chunkSize: number;
   readonly pace: Required<PaceOptions>;
   /** The options as they were given, with every change made so far, in effect or not. */
@@ -108,8 +116,8 @@ export interface Engine {
   /** How many rivers have taken effect, and how many ids have been given out. */
   riverCount: number;
   nextId: number;
-  /** Edits in the queue that the chunks' arrays already show. */
-  readonly previews: Set<Stroke>;
+  /** Edits that the chunks' arrays show early, each with the simulation's `clock` once it has taken effect. */
+  readonly previews: Map<Stroke, number>;
   /** The chunks that have `Changed`. */
   readonly flagged: ChunkRecord[];
   readonly spare: Spare;

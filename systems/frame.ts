@@ -19,12 +19,17 @@ export class Frame {
   /** Milliseconds of this frame's budget used so far. Time between the systems does not count. */
   spent = 0;
   slices = 0;
+  private budgetMs = 0;
   private began = NaN;
   private lastRead = 0;
   /** A running guess at how long a slice takes. */
   private sliceMs = 0;
 
-  constructor(private readonly now: () => number, private readonly pace: Required<PaceOptions>) {}
+  constructor(
+    private readonly now: () => number,
+    private readonly pace: Required<PaceOptions>,
+    private readonly threaded: boolean,
+  ) {}
 
   begin(): void {
     const time = this.lastRead = this.now();
@@ -44,6 +49,7 @@ export class Frame {
       ? Math.floor(most)
       : owed;
     this.began = time;
+    this.budgetMs = this.threaded ? Math.min(this.pace.budgetMs, this.pace.handoverMs) : this.pace.budgetMs;
     if (this.number++ > 0) this.expected = this.running;
     this.open = true;
     this.running = this.spent = this.slices = 0;
@@ -71,11 +77,11 @@ export class Frame {
     this.spent += took;
     if (!slice) return;
     this.slices++;
-    this.sliceMs = 0.75 * this.sliceMs + 0.25 * Math.min(took, this.pace.budgetMs / 8);
+    this.sliceMs = 0.75 * this.sliceMs + 0.25 * Math.min(took, this.budgetMs / 8);
   }
 
   /** Whether another slice fits. The first always does. */
   hasRoom(): boolean {
-    return this.slices === 0 || this.spent + this.sliceMs < this.pace.budgetMs;
+    return this.slices === 0 || this.spent + this.sliceMs < this.budgetMs;
   }
 }

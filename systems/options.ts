@@ -1,11 +1,14 @@
 import { between, callable, count, notNegative, point, rule, type Rules, scale, wholeBetween } from "../grid/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { PHYSICS_RULES, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../simulation/options.ts";
+import { WORKERS_RULE } from "../simulation/threads/crew.ts";
 
 /** How the work is spread over frames. None of these changes a bit of the state. */
 export interface PaceOptions {
   /** Milliseconds of work in a frame. Default 2. */
   budgetMs?: number;
+  /** With workers, the budget is no more than this. It pays for changes and for updating chunks. Default 0.35. */
+  handoverMs?: number;
   /** The most ticks in a second. 0 pauses, and `Infinity` spends the whole budget. Default 30. */
   ticksPerSecond?: number;
   /** After a stall, ticks are made up for at most this many milliseconds of it. Default 250. */
@@ -23,6 +26,8 @@ export interface LayoutOptions {
   origin?: Point;
   /** Cells along a chunk's side, 16 to 1024. Default 128. */
   chunkSize?: number;
+  /** Worker threads to run the ticks between frames. Default 0: they run in the frame. */
+  workers?: number;
   /** The clock, in milliseconds. Default `performance.now`. */
   now?: () => number;
 }
@@ -35,6 +40,7 @@ const unbounded = rule("a number, 0 or more, or Infinity", (value) => typeof val
 
 export const PACE_RULES: Rules<PaceOptions> = {
   budgetMs: between(0, 60_000),
+  handoverMs: between(0, 60_000),
   ticksPerSecond: unbounded,
   catchUpMs: between(0, 60_000),
   refereeEvery: count,
@@ -48,12 +54,14 @@ export const EROSION_RULES: Rules<ErosionOptions> = {
   origin: point,
   chunkSize: wholeBetween(16, 1024),
   now: callable,
+  workers: WORKERS_RULE,
   ...TERRAIN_RULES,
   ...LIVE_RULES,
 };
 
 export const DEFAULT_PACE: Required<PaceOptions> = {
   budgetMs: 2,
+  handoverMs: 0.35,
   ticksPerSecond: 30,
   catchUpMs: 250,
   refereeEvery: 60,

@@ -4,6 +4,7 @@ import { pour, tilesUnder } from "../simulation/sources.ts";
 import { beginTick } from "../simulation/tick.ts";
 import type { Engine } from "./engine.ts";
 import { carveStep } from "./river_carving.ts";
+import { launch, ticksInBatch } from "./threaded.ts";
 
 function* carveSteps(engine: Engine): Work {
   for (const river of engine.rivers) if (river.stepsLeft > 0) yield* carveStep(engine, river);
@@ -14,10 +15,11 @@ export function isCarving({ rivers }: Engine): boolean {
   return false;
 }
 
-/** Does a slice of a tick's prelude, starting one if none is under way, and then begins the sweeps. */
-export function continuePrelude(engine: Engine): void {
+/** Does a slice of a tick's prelude, starting one if none is under way, and then begins the sweeps. Workers may be given up to `ticks` at once, and snapshots to take. */
+export function continuePrelude(engine: Engine, ticks: number = 1, view: boolean = true): void {
   const { sim, sources, prelude } = engine;
-  if (!prelude.open && isCarving(engine)) prelude.carving = carveSteps(engine);
+  const carving = !prelude.open && isCarving(engine);
+  if (carving) prelude.carving = carveSteps(engine);
   prelude.open = true;
   if (prelude.carving && !prelude.carving.next().done) return;
   prelude.carving = undefined;
@@ -27,5 +29,6 @@ export function continuePrelude(engine: Engine): void {
   }
   prelude.open = false;
   prelude.source = 0;
-  beginTick(sim);
+  if (engine.crew) launch(engine, carving ? 1 : ticksInBatch(engine, ticks), view);
+  else beginTick(sim);
 }

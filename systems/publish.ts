@@ -11,6 +11,8 @@ export interface Publisher {
   readonly staging: number;
   /** The round under way has yet to look at the chunks below this place in the list. */
   left: number;
+  /** Whether it reads the snapshots that workers took, and not the state. */
+  snapshots: boolean;
   /** The chunk being staged, how many of its parts are, and the simulation's `clock` when it began. */
   chunk?: ChunkRecord;
   parts: number;
@@ -27,6 +29,7 @@ const PUBLISH_EVERY = 8;
 export const createPublisher = (staging: number): Publisher => ({
   staging,
   left: 0,
+  snapshots: false,
   chunk: undefined,
   parts: 0,
   stagedAt: 0,
@@ -40,7 +43,11 @@ export const isStale = ({ publisher, sim }: Engine): boolean => publisher.clock 
 export const publishIsDue = ({ publisher, sim, frame }: Engine): boolean =>
   sim.tick >= publisher.tick + PUBLISH_EVERY && publisher.frame !== frame.number;
 
-function needsShowing({ parts, shownAt }: ChunkRecord): boolean {
+/** The simulation's `clock` for the state that a round shows. */
+const clockShown = ({ publisher, sim }: Engine): number => publisher.snapshots ? publisher.clock : sim.clock;
+
+function needsShowing({ publisher }: Engine, { parts, shownAt, loadedAt }: ChunkRecord): boolean {
+  if (publisher.snapshots && loadedAt > publisher.clock) return false;
   for (let i = 0; i < parts.length; i++) if (parts[i].tile.stirredAt > shownAt) return true;
   return false;
 }
@@ -50,13 +57,14 @@ function stagePart({ sim, publisher }: Engine, chunk: ChunkRecord, index: number
   if (index === 0 && chunk.absent) {
     sim.arena.floats.fill(0, publisher.staging / 4, publisher.staging / 4 + chunk.arrays.length * chunk.absent.length);
   }
-  viewPart(sim, part);
+  if (!publisher.snapshots) viewPart(sim, part);
+  const views = publisher.snapshots ? part.tile.address + sim.layout.snapshot - sim.scratch : 0;
   for (let view = 0; view < chunk.arrays.length; view++) {
     const to = publisher.staging + 4 * ((view * chunk.rows + part.y - chunk.y) * chunk.columns + part.x - chunk.x);
     sim.movers.copy(
       to,
       4 * chunk.columns,
-      viewAddress(sim, part, view),
+      viewAddress(sim, part, view) + views,
       sim.layout.rowBytes,
       4 * part.columns,
       part.rows,
@@ -104,9 +112,10 @@ function showStaged(engine: Engine, chunk: ChunkRecord): void {
   if (!chunk.staged[0]?.length) chunk.staged = stagedViews(engine, chunk);
   const { arrays, staged, absent } = chunk;
   if (absent) keepAbsent({ heights: arrays[0], absent }, staged[0]);
+  const clock = clockShown(engine);
   if (engine.previews.size > 0) {
-    for (const stroke of engine.previews) {
-      previewStroke(engine, stroke, [chunk, staged]);
+    for (const [stroke, doneAt] of engine.previews) {
+      if (doneAt > clock) previewStroke(engine, stroke, [chunk, staged]);
     }
   }
   const { changeThreshold } = engine.pace;
@@ -121,33 +130,39 @@ function showStaged(engine: Engine, chunk: ChunkRecord): void {
   markChanged(engine, chunk, difference);
 }
 
+export function startRound({ publisher, sim, list, previews }: Engine, snapshots: boolean): void {
+  publisher.snapshots = snapshots;
+  publisher.left = list.length;
+  publisher.chunk = undefined;
+  publisher.clock = sim.clock;
+  publisher.tick = sim.tick;
+  if (previews.size > 0) { for (const [stroke, doneAt] of previews) if (doneAt <= sim.clock) previews.delete(stroke); }
+}
+
 /** Does a slice of a round, starting one if none is under way. */
 export function continuePublishing(engine: Engine): void {
-  const { publisher, sim, list } = engine;
-  if (!isPublishing(engine)) {
-    publisher.left = list.length;
-    publisher.clock = sim.clock;
-    publisher.tick = sim.tick;
-  }
+  const { publisher, list } = engine;
+  if (!isPublishing(engine)) startRound(engine, false);
   publisher.frame = engine.frame.number;
   // A removal moves the last chunk down the list, so going downwards misses none.
   publisher.left = Math.min(publisher.left, list.length);
   while (!publisher.chunk && publisher.left > 0) {
-    if (needsShowing(list[--publisher.left])) publisher.chunk = list[publisher.left];
+    if (needsShowing(engine, list[--publisher.left])) publisher.chunk = list[publisher.left];
     publisher.parts = 0;
   }
   const { chunk } = publisher;
   if (!chunk) return;
   // A read of the whole state may have moved the world on since the first part was staged.
-  if (publisher.stagedAt !== sim.clock) publisher.parts = 0;
-  publisher.stagedAt = sim.clock;
+  if (publisher.stagedAt !== clockShown(engine)) publisher.parts = 0;
+  publisher.stagedAt = clockShown(engine);
   if (chunk.slot >= 0 && publisher.parts < chunk.parts.length) return stagePart(engine, chunk, publisher.parts++);
   if (chunk.slot >= 0) showStaged(engine, chunk);
-  chunk.shownAt = sim.clock;
+  chunk.shownAt = clockShown(engine);
   publisher.chunk = undefined;
 }
 
 /** Brings every chunk up to date, whatever the budget. */
 export function publishAll(engine: Engine): void {
+  if (engine.publisher.snapshots && isPublishing(engine)) startRound(engine, false);
   while (isPublishing(engine) || isStale(engine)) continuePublishing(engine);
 }

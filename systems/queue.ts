@@ -42,7 +42,8 @@ export interface Queue {
 }
 
 /** The first boundary that a change made now can reach. */
-export const nextBoundary = ({ sim, prelude }: Engine): number => sim.tick + (sim.sweep || prelude.open ? 1 : 0);
+export const nextBoundary = ({ sim, prelude, batch }: Engine): number =>
+  sim.tick + (batch?.ticks ?? (sim.sweep || prelude.open ? 1 : 0));
 
 /** The tick at which a change takes effect. `after` is that of an earlier change that it must follow. */
 export function tickOf(engine: Engine, timing: Timing = {}, after: number = 0): number {

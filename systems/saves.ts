@@ -81,7 +81,9 @@ export function saveTerrain(erosion: object): Uint8Array {
     anchor: sim.anchor,
     placed,
     physics: sim.physics,
-    options: Object.fromEntries(Object.entries(engine.applied).filter(([name]) => !(name in PACE_RULES))),
+    options: Object.fromEntries(
+      Object.entries(engine.applied).filter(([name]) => !(name in PACE_RULES) && name !== "workers"),
+    ),
     extras: sim.extras,
     activeArea: sim.activeArea,
     ledger: Object.fromEntries(
@@ -108,9 +110,10 @@ export function saveTerrain(erosion: object): Uint8Array {
 }
 
 /** A simulation with the save's ground in it, made without touching the world, and what each chunk shows. */
-function rebuild(bytes: Uint8Array, saved: WorldSave): { state: State; outlines: Outline[] } {
+function rebuild(bytes: Uint8Array, saved: WorldSave, workers?: number): { state: State; outlines: Outline[] } {
   const state = createState({
       ...saved.options,
+      workers,
       chunkSize: saved.chunkSize,
       origin: saved.origin,
       cellSize: saved.physics.cellSize,
@@ -182,11 +185,12 @@ function replay(erosion: object, change: WorldSave["queue"][number], stored: Map
 export function loadTerrain(erosion: object, save: Uint8Array | ArrayBuffer): StoredChunk[] {
   const engine = engineOf(erosion), bytes = asBytes(save);
   complete(checkSave(bytes, "world"));
-  const saved = contentOf<WorldSave>(bytes), { state, outlines } = rebuild(bytes, saved);
+  const saved = contentOf<WorldSave>(bytes), { state, outlines } = rebuild(bytes, saved, engine.crew?.workers);
   const { rivers, queue } = unpacked(bytes, { rivers: saved.rivers, queue: saved.queue }), { tick, sources } = saved;
 
   for (const change of engine.queue.changes) change?.abandon?.();
   despawnAll(engine);
+  engine.crew?.dismiss();
   engine.referee.history.length = 0;
   engine.referee.work = undefined;
   Object.assign(engine, state);

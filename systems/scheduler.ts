@@ -20,11 +20,14 @@ import {
   snapshotIsDue,
   startSnapshot,
 } from "./referee.ts";
+import { collect, launch } from "./threaded.ts";
 
 interface Job {
   readonly system: (engine: Engine) => number;
   readonly slice: (engine: Engine) => void;
 }
+
+const shows = ({ frame }: Engine): boolean => ((frame.running | frame.expected) & PUBLISH) !== 0;
 
 const SWEEP: Job = {
   system: ({ sim }) => sim.sweep === "talus" ? TALUS : HYDRAULIC,
@@ -35,18 +38,22 @@ const REPORT: Job = { system: () => REFEREE, slice: continueReport };
 const SNAPSHOT: Job = { system: () => REFEREE, slice: startSnapshot };
 const MEASURE: Job = { system: () => REFEREE, slice: continueMeasuring };
 const SHOW: Job = { system: () => PUBLISH, slice: continuePublishing };
-const PRELUDE: Job = { system: (engine) => isCarving(engine) ? RIVER : HYDRAULIC, slice: continuePrelude };
+const PRELUDE: Job = {
+  system: (engine) => isCarving(engine) ? RIVER : HYDRAULIC,
+  slice: (engine) => continuePrelude(engine, 1, shows(engine)),
+};
+const COLLECT: Job = { system: () => HYDRAULIC, slice: collect };
+const VIEW: Job = { system: () => PUBLISH, slice: (engine) => launch(engine, 0, true) };
 const TICK: Job = {
   system: PRELUDE.system,
   slice(engine) {
     const { frame, sim } = engine;
     // With no limit on the rate, ticks that take no time would never end the frame.
     const endless = frame.owed === Infinity && engine.stopAtTick === Infinity;
-    frame.owed =
-      endless && (isAtRest(sim) && !isCarving(engine) && engine.sources.length === 0 || frame.clockHasStopped())
-        ? 0
-        : frame.owed - 1;
-    continuePrelude(engine);
+    const idle = endless &&
+      (isAtRest(sim) && !isCarving(engine) && engine.sources.length === 0 || frame.clockHasStopped());
+    continuePrelude(engine, idle ? 1 : Math.min(frame.owed + 1e-6, engine.stopAtTick - sim.tick), shows(engine));
+    frame.owed = idle ? 0 : frame.owed - (engine.batch?.ticks ?? 1);
     if (sim.sweep === "hydraulic") continueTick(sim);
   },
 };
@@ -55,19 +62,21 @@ const TICK: Job = {
 const MEASURE_EVERY = 3;
 
 function nextWorldJob(engine: Engine): Job | undefined {
-  const { sim, frame } = engine;
+  const { sim, frame, crew } = engine, showing = shows(engine) && isPublishing(engine) ? SHOW : undefined;
   if (sim.sweep) return SWEEP;
+  if (engine.batch) return crew!.isDone() ? COLLECT : showing;
   if (engine.prelude.open) return PRELUDE;
   const present = frame.running | frame.expected;
   if (present & REFEREE && engine.referee.work) return REPORT;
   engine.referee.work = undefined;
-  if (present & PUBLISH && isPublishing(engine)) return SHOW;
+  // Snapshots stay as they are while the world goes on, so with workers they are shown when nothing else is to be done.
+  if (showing && !crew) return showing;
   if (dueChange(engine)) return CHANGE;
   if (present & REFEREE && reportIsDue(engine)) return REPORT;
   if (present & REFEREE && snapshotIsDue(engine)) return SNAPSHOT;
-  const ticking = frame.owesTick() && sim.tick < engine.stopAtTick;
-  if (present & PUBLISH && isStale(engine) && (!ticking || publishIsDue(engine))) return SHOW;
-  return ticking ? TICK : undefined;
+  const ticking = frame.owesTick() && sim.tick < engine.stopAtTick, stale = shows(engine) && isStale(engine);
+  if (crew) return engine.idlers > 0 ? showing : ticking ? TICK : showing ?? (stale ? VIEW : undefined);
+  return stale && (!ticking || publishIsDue(engine)) ? SHOW : ticking ? TICK : undefined;
 }
 
 function nextJob(engine: Engine): Job | undefined {
@@ -97,7 +106,9 @@ export function work(engine: Engine, system: number): void {
 
 /** Finishes the tick under way and every change that is due, whatever the budget. */
 export function settle(engine: Engine): void {
-  while (engine.prelude.open) continuePrelude(engine);
+  while (engine.prelude.open) continuePrelude(engine, 1, false);
+  if (engine.batch) engine.crew!.finish();
+  if (engine.batch) collect(engine);
   while (engine.sim.sweep) continueTick(engine.sim);
   while (engine.referee.work) continueReport(engine);
   while (dueChange(engine)) continueChange(engine);

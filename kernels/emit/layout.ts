@@ -16,7 +16,7 @@ export const HALO = 2;
 export const LANES = 4;
 
 /** Byte offsets in a tile's header. `neighbours` is 3 by 3 addresses, in rows, with the tile itself in the middle. */
-export const HEADER = { neighbours: 0, exported: 40, bytes: 64 } as const;
+export const HEADER = { neighbours: 0, exported: 40, progress: 48, changed: 52, bytes: 64 } as const;
 export const SETTINGS_BYTES: number = Math.ceil(Object.keys(settings).length / 16) * 64;
 
 /** Room at the start of a thread's scratch memory for a vector of each constant. */
@@ -37,21 +37,25 @@ export interface Layout {
   readonly planes: number;
   /** From a plane to its cell (0, 0). */
   readonly corner: number;
+  /** From a tile to its snapshot, if it has one: the start of a scratch memory, with its views as the outputs. */
+  readonly snapshot: number;
   readonly tileBytes: number;
   /** From scratch memory to the planes that take a kernel's outputs. */
   readonly outputs: number;
+  /** From scratch memory to the values kept between passes. */
+  readonly kept: number;
   readonly scratchBytes: number;
 }
 
 const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
 
 /** Both must be multiples of `LANES`. */
-export function createLayout(columns: number, rows: number): Layout {
+export function createLayout(columns: number, rows: number, snapshotViews: number = 0): Layout {
   const stride = columns + 2 * LANES, rowBytes = 4 * stride;
   const planeBytes = aligned((rows + 2 * HALO) * rowBytes);
   const outboxBytes = aligned(4 * 2 * HALO * (columns + rows));
   const planes = HEADER.bytes + 2 * FIELD_COUNT * outboxBytes;
-  const outputs = CONSTANT_BYTES + planeBytes + aligned(KEPT_ROWS * rowBytes);
+  const snapshot = planes + FIELD_COUNT * planeBytes, kept = CONSTANT_BYTES + VIEWS.length * planeBytes;
   return {
     columns,
     rows,
@@ -61,8 +65,10 @@ export function createLayout(columns: number, rows: number): Layout {
     outboxBytes,
     planes,
     corner: HALO * rowBytes + 4 * LANES,
-    tileBytes: planes + FIELD_COUNT * planeBytes,
-    outputs,
-    scratchBytes: outputs + VIEWS.length * planeBytes,
+    snapshot,
+    tileBytes: snapshot + (snapshotViews && CONSTANT_BYTES + snapshotViews * planeBytes),
+    outputs: CONSTANT_BYTES,
+    kept,
+    scratchBytes: kept + planeBytes + aligned(KEPT_ROWS * rowBytes),
   };
 }

@@ -48,13 +48,21 @@ const compiled = new Map<string, Compiled>();
 export const MAX_PAGES = 65536;
 export const PAGE_BYTES = 65536;
 
+export const isShared = (memory: WebAssembly.Memory): boolean =>
+  (memory.buffer as ArrayBufferLike)[Symbol.toStringTag] === "SharedArrayBuffer";
+
+/** The pages of shared memories that never grow. Code for one that may must read its size anew for every access. */
+export const FIXED_SIZES: WeakMap<WebAssembly.Memory, number> = new WeakMap();
+
 function link<T>(memory: WebAssembly.Memory, layout: Layout, { name, emit }: Source): Compiled & T {
-  const shared = !(memory.buffer instanceof ArrayBuffer);
-  const key = `${name} ${layout.columns}x${layout.rows} ${shared}`;
+  const shared = isShared(memory), fixed = FIXED_SIZES.get(memory);
+  const key = `${name} ${layout.columns}x${layout.rows} ${shared} ${fixed}`;
   if (!compiled.has(key)) {
     const [code, written] = emit();
     // Deno checks bounds in code, and needs one test fewer for each access whose offset is below the declared size.
-    const limits = `${Math.ceil(layout.tileBytes / PAGE_BYTES)} ${shared ? `${MAX_PAGES} shared` : ""}`;
+    const limits = `${fixed ?? Math.ceil(layout.snapshot / PAGE_BYTES)} ${
+      shared ? `${fixed ?? MAX_PAGES} shared` : ""
+    }`;
     const text = `(module (import "env" "memory" (memory ${limits})) ${code})`;
     compiled.set(key, { module: new WebAssembly.Module(assemble(text)), written });
   }

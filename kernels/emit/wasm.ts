@@ -6,7 +6,7 @@
  * overwrites it as the sweep moves down, which keeps them all in the first-level cache at constant offsets.
  */
 import type { Expression, Kernel, ValueType } from "../expression.ts";
-import { CONSTANT_BYTES, HALO, HEADER, KEPT_ROWS, LANES, type Layout } from "./layout.ts";
+import { HALO, HEADER, KEPT_ROWS, LANES, type Layout } from "./layout.ts";
 import { isInput, type Pass, type Schedule, schedule } from "./schedule.ts";
 import { instruction } from "./simd.ts";
 import { add, declare, get, int, mul, plus, repeat, set } from "./wat.ts";
@@ -47,7 +47,7 @@ const inField = ({ layout }: Emitter, { value, offset }: Expression): string =>
   `${place(layout, value * layout.planeBytes, offset)} ${get("cell")}`;
 
 const inScratch = ({ layout, keptRows }: Emitter, node: Expression, offset = { dx: 0, dy: 0 }): string =>
-  `${place(layout, CONSTANT_BYTES + keptRows.get(node)! * layout.rowBytes, offset)} ${get("kept")}`;
+  `${place(layout, layout.kept + keptRows.get(node)! * layout.rowBytes, offset)} ${get("kept")}`;
 
 /** The code that gives a value within a pass. */
 function read(emitter: Emitter, node: Expression): string {

@@ -8,11 +8,11 @@ import { MASKS, type Terrain } from "../layers.ts";
 import type { Ledger } from "../ledger.ts";
 import { type Physics, USUAL_RAIN } from "../options.ts";
 import { PRESETS } from "../presets.ts";
-import type { Simulation } from "../simulation.ts";
+import type { Runner } from "../runner.ts";
 import { drain, uplift } from "./drain.ts";
 import { type Level, type Pyramid, pyramidOf } from "./levels.ts";
 import { refined, sideOf } from "./refine.ts";
-import { type Ticker, weather, type Weathered, type Weathering } from "./weather.ts";
+import { weather, type Weathered, type Weathering } from "./weather.ts";
 
 /** A finished landscape, with its maps for texturing. `addTerrain` takes it as it is. */
 export interface BakedGrid extends Terrain {
@@ -32,7 +32,7 @@ export interface Baking {
   readonly physics: Physics;
   /** Whether the caller gave `strata`. A preset's are made to suit the relief. */
   readonly ownStrata: boolean;
-  readonly ticker: Ticker;
+  readonly runner: Runner;
   readonly onProgress: (share: number) => void;
 }
 
@@ -79,7 +79,7 @@ function* erodeLevel(
   ground: Float32Array,
   level: Level,
   physics: Physics,
-  run: Weathering["run"],
+  running: Pick<Weathering, "runner" | "ticked">,
 ): Work<Weathered> {
   const finest = level.halvings === 0, coarse = sideOf(level) < COARSE, sea = physics.seaLevel ?? -Infinity;
   const flow = yield* routeFlow({ ...level, cellSize: 1, heights: ground }, sea),
@@ -98,7 +98,7 @@ function* erodeLevel(
     area: flow.area,
     ticks: ticksOf(level),
     dryTicks: finest ? DRYING_TICKS : 0,
-    run,
+    ...running,
   });
   // Waves would spread what the rivers bring, so the coast stays about where it was.
   const silt = SEA_SILT * sideOf(level);
@@ -174,7 +174,7 @@ function joinLedgers(ledgers: [halvings: number, Ledger][], [loaded, bed]: bigin
 
 /** The terrain must have been checked, and must not change meanwhile. */
 export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid> {
-  const { physics, ticker, onProgress } = baking,
+  const { physics, runner, onProgress } = baking,
     pyramid = yield* pyramidOf(terrain, { ...PRESETS[physics.preset], seaLevel: physics.seaLevel }),
     { levels, step } = pyramid;
   const lowest = pyramid.lowest < Infinity ? pyramid.lowest : 0, cells = terrain.heights.length;
@@ -194,9 +194,8 @@ export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid
     }
     // Ground that has kept its shape well, as a lone mountain does, can take more.
     if (sideOf(level) < FINE) own.strength *= clamp(USUAL_DRIFT / drift || 1, 1, MOST_EXTRA);
-    const run = (sim: Simulation, ticks: number): Work =>
-      ticker(sim, ticks, (count) => onProgress(0.99 * (done += count * ground.length) / effort));
-    last = yield* erodeLevel(ground, level, own, run);
+    const ticked = (count: number): void => onProgress(0.99 * (done += count * ground.length) / effort);
+    last = yield* erodeLevel(ground, level, own, { runner, ticked });
     ledgers.push([level.halvings, last.ledger]);
   }
   const { scale } = levels.at(-1)!,

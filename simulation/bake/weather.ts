@@ -2,16 +2,15 @@
 import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
 import { inSlices, type Work } from "../../grid/work.ts";
 import { createLayout } from "../../kernels/emit/layout.ts";
+import { bytesFor } from "../erode_grid.ts";
+import type { Runner } from "../runner.ts";
 import { loadGround } from "../ground.ts";
 import { type Ground, LAYERS, MASKS } from "../layers.ts";
 import { countLedger, type Ledger } from "../ledger.ts";
 import { type Physics, USUAL_RAIN } from "../options.ts";
 import { viewing } from "../read.ts";
-import { createSimulation, setPhysics, type Simulation } from "../simulation.ts";
+import { createSimulation, setPhysics } from "../simulation.ts";
 import type { Level } from "./levels.ts";
-
-/** Advances a simulation, and tells `ticked` how many ticks it has done since it last told it. */
-export type Ticker = (sim: Simulation, ticks: number, ticked: (ticks: number) => void) => Work;
 
 export interface Weathering {
   readonly level: Level;
@@ -22,7 +21,8 @@ export interface Weathering {
   readonly ticks: number;
   /** Ticks with no rain after those. */
   readonly dryTicks: number;
-  readonly run: (sim: Simulation, ticks: number) => Work;
+  readonly runner: Runner;
+  readonly ticked: (ticks: number) => void;
 }
 
 export interface Weathered {
@@ -33,6 +33,8 @@ export interface Weathered {
 
 /** A bake rains less than a live world, and cuts harder to match, so that its rivers stay narrow. */
 const RAIN_SHARE = 0.3;
+/** One for every level, so that they share their programs. */
+export const LAYOUT = createLayout(128, 128);
 const DEEPEST_START = 0.05;
 
 function stormOf(physics: Physics): Physics {
@@ -72,10 +74,15 @@ function* groundOn(heights: Float32Array, { level, area }: Weathering): Work<Gro
 
 /** Erodes `heights` in place. What the water still carries at the end is in the ledger, and not on the ground. */
 export function* weather(heights: Float32Array, weathering: Weathering): Work<Weathered> {
-  const { ticks, dryTicks, run } = weathering, storm = stormOf(weathering.physics);
-  const ground = yield* groundOn(heights, weathering), sim = createSimulation(createLayout(128, 128), storm);
+  const { ticks, dryTicks, runner, ticked } = weathering, storm = stormOf(weathering.physics);
+  const ground = yield* groundOn(heights, weathering),
+    sim = createSimulation(
+      LAYOUT,
+      storm,
+      runner.arenaFor(heights.length, bytesFor(ground.columns, ground.rows, LAYOUT)),
+    );
   yield* loadGround(sim, ground);
-  yield* run(sim, ticks);
+  yield* runner.run(sim, ticks, ticked);
   const blank = (): Float32Array => new Float32Array(heights.length);
   const maps = dryTicks > 0 ? { flow: blank(), wear: blank(), deposits: blank() } : undefined;
   if (maps) {
@@ -85,7 +92,7 @@ export function* weather(heights: Float32Array, weathering: Weathering): Work<We
     });
     // A trace of rain keeps the same kernels in use.
     setPhysics(sim, { ...storm, rain: 1e-12, evaporation: 0.05 });
-    yield* run(sim, dryTicks);
+    yield* runner.run(sim, dryTicks, ticked);
   }
   yield* viewing(sim, ground, { heights, ...maps && { wear: maps.wear, deposits: maps.deposits } });
   return { ledger: yield* countLedger(sim), maps };
