@@ -45,12 +45,14 @@ export function functions(unit: number): void {
   for (const size of [256, 1024]) {
     const grid = hills(size, 2);
     report(`erodeGrid, ${size} a side: baselines`, size * size * 1000 / fastest(() => erodeGrid(grid), 2) / unit, {
-      atLeast: 4.2,
+      atLeast: 5,
     });
     for (const fluxQ14 of [0, 2048]) {
       const heights = Int32Array.from(grid.heights, (height) => height * 100);
       const pass = (): void => talusPass(heights, { columns: size, rows: size, talus: 300, fluxQ14 });
-      report(`talusPass, ${size} a side, fluxQ14 ${fluxQ14}: baselines`, size * size / fastest(pass, 200) / unit);
+      report(`talusPass, ${size} a side, fluxQ14 ${fluxQ14}: baselines`, size * size / fastest(pass, 200) / unit, {
+        atLeast: 12,
+      });
     }
   }
 }

@@ -5,6 +5,9 @@ import { frames, functions, systems } from "./erosion.ts";
 import { files } from "./files.ts";
 import { rivers } from "./rivers.ts";
 import { game, sleep } from "./game.ts";
+import { gpu } from "./gpu.ts";
+import { runtimes } from "./runtimes.ts";
+import { threads } from "./threads.ts";
 import { report } from "./measure.ts";
 
 const SCENES: Record<string, (unit: number) => unknown> = {
@@ -16,6 +19,9 @@ const SCENES: Record<string, (unit: number) => unknown> = {
   sleep,
   game,
   files,
+  threads,
+  gpu,
+  runtimes,
 };
 
 const unknown = Deno.args.find((name) => !Object.hasOwn(SCENES, name));

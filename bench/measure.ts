@@ -29,3 +29,10 @@ export function report(what: string, value: number, { atLeast, atMost }: Target 
 
 /** Collects garbage. The benchmark runs with `--expose-gc`. */
 export const collect = (): void => (globalThis as unknown as { gc: () => void }).gc();
+
+/** The milliseconds that `run` takes to resolve. */
+export async function timed(run: () => Promise<unknown>): Promise<number> {
+  const start = performance.now();
+  await run();
+  return performance.now() - start;
+}

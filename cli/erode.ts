@@ -1,10 +1,12 @@
 /** `erode IN OUT`: the bake, from file to file. */
 import { type Command, Option } from "commander";
+import { bakeGridGpu } from "../gpu/mod.ts";
 import { checkOptions } from "../grid/checks.ts";
 import { endingOf } from "../io/file.ts";
 import { type Heightmap, readMask, readRivers, writeRivers } from "../io/mod.ts";
-import { type BakedGrid, bakeGrid, type BakeOptions, carveRiver, extractRivers, type Terrain } from "../mod.ts";
+import { bakeGridAsync, type BakeOptions, carveRiver, extractRivers, type Terrain } from "../mod.ts";
 import { BAKE_RULES } from "../simulation/bake.ts";
+import { THREAD_RULES, type ThreadOptions } from "../simulation/erode_grid.ts";
 import { MASKS } from "../simulation/layers.ts";
 import { PRESETS } from "../simulation/presets.ts";
 import { checkOutputs, load, type Output, save } from "./files.ts";
@@ -22,11 +24,8 @@ interface Flags extends InputFlags, OutputFlags, Pick<BakeOptions, "preset" | "s
   headings?: Record<string, string>;
   findRivers?: boolean;
   outRivers?: string;
-}
-
-// deno-lint-ignore require-await
-async function bake(terrain: Terrain, options: BakeOptions): Promise<BakedGrid> {
-  return bakeGrid(terrain, options);
+  workers?: number;
+  gpu?: boolean;
 }
 
 async function withMasks(grid: Heightmap, flags: Flags): Promise<Terrain> {
@@ -51,7 +50,13 @@ function checkPaths(input: string, output: string, flags: Flags): void {
 
 async function erode(input: string, output: string, flags: Flags): Promise<void> {
   const { preset, strength, seed, seaLevel, rivers: name, riverWidth: width, headings, quiet } = flags;
-  const options = checkOptions<BakeOptions>({ preset, strength, seed, seaLevel }, BAKE_RULES);
+  const options = checkOptions<BakeOptions & ThreadOptions>({
+    preset,
+    strength,
+    seed,
+    seaLevel,
+    ...flags.gpu ? {} : { workers: flags.workers },
+  }, { ...BAKE_RULES, ...THREAD_RULES });
   if (!name && (width !== undefined || headings)) {
     throw new RangeError(`${headings ? "--headings" : "--river-width"} applies only to the file given with --rivers`);
   }
@@ -61,7 +66,10 @@ async function erode(input: string, output: string, flags: Flags): Promise<void>
   // What cannot be written is better refused before the bake than after.
   await encodeResult(grid, output, flags);
 
-  const baked = await bake(terrain, { ...options, onProgress: quiet ? undefined : progressBar("Eroding") });
+  const baked = await (flags.gpu ? bakeGridGpu : bakeGridAsync)(terrain, {
+    ...options,
+    onProgress: quiet ? undefined : progressBar("Eroding"),
+  });
   const found = flags.findRivers || flags.outRivers && !name ? extractRivers(baked, { seaLevel }).reaches : [];
   const carving = [...drawn, ...(flags.findRivers ? found : [])];
   const result = carving.length > 0 ? { ...baked, heights: carveRiver(baked, carving).heights } : baked;
@@ -89,6 +97,8 @@ export function addErode(program: Command): void {
     .option("--strength <amount>", "0 changes nothing (default: 1)", number)
     .option("--seed <number>", "picks the rock and the bends of the valleys (default: 0)", number)
     .option("--sea-level <height>", "rivers end here, and the coast stays", number)
+    .option("--workers <count>", "threads to erode on; any count gives the same bits (default: all cores)", number)
+    .addOption(new Option("--gpu", "erode on WebGPU, under Deno; the bits may differ").conflicts("workers"))
     .optionsGroup("Masks and rivers:")
     .option("--rain <image>", "white gets the usual rain, and black none")
     .option("--hardness <image>", "white is rock that water cannot cut")

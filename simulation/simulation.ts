@@ -86,9 +86,9 @@ function extrasWith(sim: Simulation, { maps, looseness }: Physics, more: readonl
   return (Object.keys(EXTRA) as Extra[]).filter((extra) => wanted.includes(extra));
 }
 
-/** Assembles the sweeps for some physics and more extras, which takes some milliseconds the first time. */
-export function sweepsFor(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Record<Sweep, Variants> {
-  const shared = {
+/** What the kernels are built with, for some physics and more extras. */
+export function featuresOf(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Omit<Features, "border"> {
+  return {
     ...Object.fromEntries(extrasWith(sim, physics, more).map((extra) => [extra, true])),
     sea: physics.seaLevel !== null,
     strata: physics.strata > 0,
@@ -96,6 +96,11 @@ export function sweepsFor(sim: Simulation, physics: Physics, more: readonly Extr
     // Under rain nothing rests, so there is no need to watch for it.
     watched: physics.rain === 0,
   };
+}
+
+/** Assembles the sweeps for some physics and more extras, which takes some milliseconds the first time. */
+export function sweepsFor(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Record<Sweep, Variants> {
+  const shared = featuresOf(sim, physics, more);
   const variants = (name: Sweep, build: typeof talusKernel): Variants => {
     const variant = (features: Features): Program =>
       programOf(sim, { name: name + JSON.stringify(features), build: () => build(features) });

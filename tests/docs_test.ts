@@ -1,6 +1,8 @@
 import { assertGreater } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 
+// The GPU tests say so if there is none.
+const adapter = await navigator.gpu.requestAdapter();
 const root = new URL("../", import.meta.url);
 const pages = ["README.md", ...[...Deno.readDirSync(new URL("docs/", root))].map(({ name }) => `docs/${name}`)];
 
@@ -24,6 +26,7 @@ describe("the examples in the docs", () => {
   it("are found", () => assertGreater(examples.length, 3));
 
   for (const [page, code] of examples) {
+    if (code.includes("bitecs-erosion/gpu") && !adapter) continue;
     it(`run: ${page}`, async () => {
       const quiet = "const console = { log() {} };\n";
       await import(`data:application/typescript,${encodeURIComponent(quiet + resolved(code))}`);

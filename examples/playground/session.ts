@@ -1,6 +1,6 @@
 /** Which land is in play, and the ways to change it: load, bake, pause, step and reset. */
-import { readTerrain, setOptions } from "../../mod.ts";
-import { bake } from "./bake.ts";
+import { bakeGridGpu } from "../../gpu/mod.ts";
+import { bakeGridAsync, readTerrain, setOptions } from "../../mod.ts";
 import { createGame, type Game, liveOptions, type Settings } from "./game.ts";
 import { CLIMATES, type Land } from "./land.ts";
 import type { Stage } from "./view/stage.ts";
@@ -8,6 +8,7 @@ import type { Stage } from "./view/stage.ts";
 export class Session {
   game: Game;
   paused: boolean = false;
+  bakesOnGpu: boolean = false;
   /** The bake under way. The world waits for it. */
   baking?: { progress: number; controller: AbortController };
 
@@ -54,10 +55,13 @@ export class Session {
       const options = {
         preset: this.settings.preset,
         seaLevel,
+        signal: baking.controller.signal,
         onProgress: (share: number) => baking.progress = share,
       };
-      const baked = await bake(readTerrain(erosion), options, baking.controller.signal);
-      if (baked) this.load({ ...land, terrain: baked });
+      const terrain = await (this.bakesOnGpu ? bakeGridGpu : bakeGridAsync)(readTerrain(erosion), options);
+      this.load({ ...land, terrain });
+    } catch (error) {
+      if (!baking.controller.signal.aborted) throw error;
     } finally {
       if (this.baking === baking) this.cancelBake();
     }

@@ -36,6 +36,7 @@ export function bindControls(session: Session, tools: Tools, island: { size: num
   });
   on("new", "click", () => (island.seed++, growIsland()));
   on("bake", "click", () => session.bake());
+  on("gpu", "change", () => void (session.bakesOnGpu = document.querySelector("#gpu:checked") !== null));
   on("cancel", "click", () => session.cancelBake());
   on("pause", "click", () => session.pause(!session.paused));
   on("step", "click", () => session.step());

@@ -1,0 +1,26 @@
+/** Worker threads, through `erodeGridAsync` and the systems. */
+import { hills } from "../examples/terrain.ts";
+import { addTerrain, erodeGridAsync, runTicks } from "../mod.ts";
+import { createGame } from "./erosion.ts";
+import { percentile, report, timed } from "./measure.ts";
+
+export async function threads(unit: number): Promise<void> {
+  for (const [size, ticks, tries] of [[128, 1000, 9], [1024, 500, 2], [2048, 500, 1]]) {
+    const grid = hills(size, 2), best = [Infinity, Infinity];
+    for (let i = 0; i < 2 * tries; i++) {
+      best[i % 2] = Math.min(best[i % 2], await timed(() => erodeGridAsync(grid, { ticks, workers: 1 + i % 2 })));
+    }
+    report(`two workers, ${size} a side: baselines`, size * size * ticks / best[1] / unit);
+    report(`two workers, ${size} a side: times one`, best[0] / best[1], { atLeast: size > 128 ? 1.75 : 1 });
+  }
+  // The main thread needs a core too.
+  const workers = Math.max(1, navigator.hardwareConcurrency - 1);
+  const { erosion, play } = createGame({ workers }), times: number[] = [];
+  addTerrain(erosion, hills(1024, 2));
+  runTicks(erosion, 10);
+  const spent = await timed(async () => {
+    while (times.push(play(1)[0]) < 1000) await new Promise((resume) => setTimeout(resume, 15));
+  });
+  report(`64 chunks on ${workers} worker(s): 99th percentile frame, ms`, percentile(times, 0.99), { atMost: 0.5 });
+  report(`64 chunks on ${workers} worker(s): ticks a second`, (erosion.tick - 10) / spent * 1000);
+}

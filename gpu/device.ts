@@ -1,0 +1,59 @@
+/** Gets a device, and turns what goes wrong on it into errors. */
+import { rule, type Rules } from "../grid/checks.ts";
+
+export interface GpuOptions {
+  /** Default: one from `requestErosionDevice`, which later calls share. */
+  device?: GPUDevice;
+}
+
+export const GPU_RULES: Rules<GpuOptions> = {
+  device: rule("a GPUDevice", (value) => typeof Object(value).createComputePipeline === "function"),
+};
+
+/** A device on the fastest adapter, with the largest buffers that it allows. */
+export async function requestErosionDevice(): Promise<GPUDevice> {
+  const gpu = globalThis.navigator?.gpu;
+  if (!gpu) {
+    throw new Error(
+      "there is no WebGPU here: it needs Deno, a browser page on HTTPS or localhost, or a device that you pass in",
+    );
+  }
+  const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
+  if (!adapter) throw new Error("WebGPU found no adapter: there is no supported GPU or driver");
+  const { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage } = adapter.limits;
+  return await adapter.requestDevice({
+    requiredLimits: { maxBufferSize, maxStorageBufferBindingSize, maxStorageBuffersPerShaderStage },
+  });
+}
+
+const losses = new WeakMap<GPUDevice, { error?: Error }>();
+
+/** The error for a device's loss, once that is known. */
+export function lossOf(device: GPUDevice): Error | undefined {
+  if (!losses.has(device)) {
+    const loss: { error?: Error } = {};
+    losses.set(device, loss);
+    device.lost.then(({ reason, message }) => loss.error = new Error(`the GPU device was lost: ${message || reason}`));
+  }
+  return losses.get(device)!.error;
+}
+
+let shared: GPUDevice | undefined;
+
+export async function sharedDevice(): Promise<GPUDevice> {
+  if (!shared || lossOf(shared)) shared = await requestErosionDevice();
+  return shared;
+}
+
+/** Makes some calls, and rejects if the device refuses any or is lost. WebGPU itself would go on in silence. */
+export async function guarded<T>(device: GPUDevice, calls: () => T): Promise<Awaited<T>> {
+  const filters = ["validation", "out-of-memory", "internal"] as const;
+  lossOf(device);
+  for (const filter of filters) device.pushErrorScope(filter);
+  const made = (async (): Promise<Awaited<T>> => await calls())();
+  const [refusals] = await Promise.allSettled([Promise.all(filters.map(() => device.popErrorScope())), made]);
+  const refusal = refusals.status === "fulfilled" ? refusals.value.find(Boolean) : refusals.reason;
+  const error = lossOf(device) ?? (refusal && new Error(`the GPU refused the work: ${refusal.message}`));
+  if (error) throw error;
+  return await made;
+}

@@ -1,0 +1,64 @@
+/** A grid that stays on the GPU, for a renderer. */
+import { checkOptions, count } from "../grid/checks.ts";
+import { completeAsync } from "../grid/work.ts";
+import { BINDINGS } from "../kernels/emit/wgsl.ts";
+import { ERODE_RULES, type ErodeOptions, type ErodeResult, prepareGrid } from "../simulation/erode_grid.ts";
+import type { Terrain } from "../simulation/layers.ts";
+import { THIS_THREAD } from "../simulation/runner.ts";
+import { GPU_RULES, type GpuOptions, lossOf, sharedDevice } from "./device.ts";
+import { Mirror } from "./mirror.ts";
+
+export type GpuErosionOptions = Omit<ErodeOptions, "ticks" | "output" | "memory"> & GpuOptions;
+
+export interface GpuErosion {
+  readonly device: GPUDevice;
+  /** An f32 for each cell, row by row, in height units; 0 where there is no ground. For storage, vertex and copy use. */
+  readonly heights: GPUBuffer;
+  /** The water's depth, likewise. */
+  readonly water: GPUBuffer;
+  /** The ticks queued so far. */
+  readonly tick: number;
+  /** Queues ticks, 1 by default, and returns at once. What is queued later sees the new heights and water. */
+  step(ticks?: number): void;
+  /** Copies the terrain back, as it is after the ticks queued so far. */
+  read(): Promise<ErodeResult>;
+  /** Frees the buffers, but not the device. */
+  destroy(): void;
+}
+
+export async function createGpuErosion(grid: Terrain, options: GpuErosionOptions = {}): Promise<GpuErosion> {
+  const { ticks: _ticks, output: _output, memory: _memory, ...rules } = ERODE_RULES;
+  const { device: own, ...given } = checkOptions(options, { ...rules, ...GPU_RULES });
+  const { sim, load, read } = prepareGrid(grid, given, THIS_THREAD), { columns, rows } = grid;
+  const device = own ?? await sharedDevice();
+  await completeAsync(load);
+  const mirror = new Mirror(device, sim, { columns, rows });
+  await mirror.upload(true).catch((error) => (mirror.destroy(), Promise.reject(error)));
+  mirror.submit(0);
+  let destroyed = false;
+  const checkAlive = (): void => {
+    const error = destroyed ? new Error("this GPU erosion has been destroyed") : lossOf(device);
+    if (error) throw error;
+  };
+  return {
+    device,
+    heights: mirror.buffers[BINDINGS.outputs],
+    water: mirror.buffers[BINDINGS.outputs + 1],
+    get tick(): number {
+      return sim.tick;
+    },
+    step(ticks: number = 1): void {
+      count("ticks", ticks);
+      checkAlive();
+      mirror.submit(ticks);
+    },
+    async read(): Promise<ErodeResult> {
+      checkAlive();
+      return await mirror.download(read);
+    },
+    destroy(): void {
+      destroyed = true;
+      mirror.destroy();
+    },
+  };
+}

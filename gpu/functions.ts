@@ -1,0 +1,57 @@
+/** `erodeGrid` and the bake, with their ticks on a GPU. */
+import { checkOptions, signal } from "../grid/checks.ts";
+import type { Rect } from "../grid/rect.ts";
+import { completeAsync, type Work } from "../grid/work.ts";
+import { BAKE_RULES, type BakedGrid, type BakeOptions, bakeWork } from "../simulation/bake.ts";
+import {
+  ERODE_RULES,
+  type ErodeOptions,
+  type ErodeResult,
+  eroding,
+  type ThreadOptions,
+} from "../simulation/erode_grid.ts";
+import type { Terrain } from "../simulation/layers.ts";
+import { type Runner, THIS_THREAD } from "../simulation/runner.ts";
+import { GPU_RULES, type GpuOptions, guarded, sharedDevice } from "./device.ts";
+import { Mirror } from "./mirror.ts";
+
+export type GpuCallOptions = GpuOptions & Pick<ThreadOptions, "signal">;
+
+function onGpu(given?: GPUDevice): Runner {
+  return {
+    arenaFor: THIS_THREAD.arenaFor,
+    *run(sim, ticks, ticked): Work {
+      let device = given!;
+      if (!given) yield sharedDevice().then((found) => device = found);
+      const far = (edge: (bounds: Rect) => number): number =>
+        sim.list.reduce((most, { bounds }) => Math.max(most, edge(bounds)), 1);
+      const mirror = new Mirror(device, sim, {
+        columns: far(({ x, columns }) => x + columns),
+        rows: far(({ y, rows }) => y + rows),
+      });
+      try {
+        yield mirror.upload(false);
+        for (const end = sim.tick + ticks; sim.tick < end;) {
+          const some = Math.min(end - sim.tick, 4 * mirror.ticksInSubmission);
+          yield guarded(device, () => (mirror.submit(some), device.queue.onSubmittedWorkDone()));
+          ticked(some);
+        }
+        yield mirror.download(() => {});
+      } finally {
+        mirror.destroy();
+      }
+    },
+  };
+}
+
+/** `erodeGrid` on a GPU. The bits may differ from the CPU's; the ledger is still exact. */
+export async function erodeGridGpu(grid: Terrain, options: ErodeOptions & GpuCallOptions = {}): Promise<ErodeResult> {
+  const { device, signal: stop, ...given } = checkOptions(options, { ...ERODE_RULES, ...GPU_RULES, signal });
+  return await completeAsync(eroding(grid, given, onGpu(device)), stop);
+}
+
+/** `bakeGrid` with its erosion on a GPU. */
+export async function bakeGridGpu(grid: Terrain, options: BakeOptions & GpuCallOptions = {}): Promise<BakedGrid> {
+  const { device, signal: stop, ...given } = checkOptions(options, { ...BAKE_RULES, ...GPU_RULES, signal });
+  return await completeAsync(bakeWork(grid, given, onGpu(device)), stop);
+}

@@ -1,0 +1,144 @@
+/** A copy of a simulation on a GPU, which ticks there. The simulation's cells must start at (0, 0). */
+import type { Rect } from "../grid/rect.ts";
+import { SETTINGS_BYTES } from "../kernels/emit/layout.ts";
+import { BINDINGS, keptPlanes, kernelShaders, type Shader, SHAPE_BYTES, WORKGROUP } from "../kernels/emit/wgsl.ts";
+import type { Kernel, Numeric } from "../kernels/expression.ts";
+import { hydraulicKernel } from "../kernels/hydraulic.ts";
+import { talusKernel } from "../kernels/talus.ts";
+import { viewKernel } from "../kernels/view.ts";
+import { featuresOf, type Simulation, type Sweep } from "../simulation/simulation.ts";
+import { hasTalus } from "../simulation/tick.ts";
+import { guarded } from "./device.ts";
+import { layPlanes, placeOf, planeOf, type Planes, takePlane } from "./planes.ts";
+
+/** The spec's values, which a device from a Node binding does not come with. */
+const USAGE = { mapRead: 1, from: 4, to: 8, vertex: 32, uniform: 64, storage: 128 };
+
+/** Ticks in a submission take at most about this many cell-steps, so that no driver takes the GPU to be hung. */
+const SUBMISSION_STEPS = 2 ** 26, SUBMISSION_TICKS = 128;
+
+type Job = Sweep | "view";
+type Dispatch = (pass: GPUComputePassEncoder) => void;
+
+const pipelines = new WeakMap<GPUDevice, Map<string, GPUComputePipeline>>();
+
+function pipelineOf(device: GPUDevice, code: string): GPUComputePipeline {
+  const known = pipelines.get(device) ?? pipelines.set(device, new Map()).get(device)!;
+  if (!known.has(code)) {
+    known.set(
+      code,
+      device.createComputePipeline({
+        layout: "auto",
+        compute: { module: device.createShaderModule({ code }), entryPoint: "main" },
+      }),
+    );
+  }
+  return known.get(code)!;
+}
+
+export class Mirror {
+  /** By binding. */
+  readonly buffers: GPUBuffer[] = [];
+  readonly ticksInSubmission: number;
+  /** The grains exported here that the ledger has been told of. */
+  private exported: bigint = 0n;
+  private readonly planes: Planes;
+  private readonly kernels: Record<Job, Kernel>;
+  private readonly dispatches: Partial<Record<Job, Dispatch[]>> = {};
+
+  /** Throws if the grid is too large for the device. It asks nothing of the device or of the cells yet. */
+  constructor(readonly device: GPUDevice, readonly sim: Simulation, shape: Pick<Rect, "columns" | "rows">) {
+    const features = { ...featuresOf(sim, sim.physics), border: true, watched: false };
+    const view = { writes: [], outputs: viewKernel(false).outputs!.slice(0, 2) };
+    this.kernels = { hydraulic: hydraulicKernel(features), talus: talusKernel(features), view };
+    const spare = Math.max(...Object.values(this.kernels).map(keptPlanes));
+    this.planes = layPlanes(shape, { slots: sim.fields.map(({ value }) => value), spare, limits: device.limits });
+    this.ticksInSubmission = Math.min(SUBMISSION_TICKS, Math.ceil(SUBMISSION_STEPS / this.planes.words));
+  }
+
+  /** Makes the buffers and fills them. With `view`, there are two more, for heights and water. */
+  upload(view: boolean): Promise<void> {
+    const { device, sim, planes, buffers } = this, { columns, rows, stride, words } = planes;
+    const make = (binding: number, size: number, usage: number = USAGE.storage): GPUBuffer =>
+      buffers[binding] = device.createBuffer({ size, usage: usage | USAGE.from | USAGE.to });
+    return guarded(device, () => {
+      const settings = sim.arena.ints.subarray(sim.settings / 4, (sim.settings + SETTINGS_BYTES) / 4);
+      const shape = make(BINDINGS.shape, SHAPE_BYTES + SETTINGS_BYTES, USAGE.uniform);
+      device.queue.writeBuffer(shape, 0, Int32Array.of(columns, rows, stride, words, ...settings));
+      make(BINDINGS.exported, 8);
+      for (const i of view ? [0, 1] : []) make(BINDINGS.outputs + i, 4 * columns * rows, USAGE.storage | USAGE.vertex);
+      planes.bytes.forEach((size, i) => make(BINDINGS.planes + i, size));
+      for (const field of sim.fields) {
+        const [buffer, offset] = placeOf(planes, field);
+        device.queue.writeBuffer(buffers[BINDINGS.planes + buffer], offset, planeOf(sim, planes, field));
+      }
+      for (const job of ["hydraulic", "talus", ...view ? ["view"] : []] as Job[]) {
+        this.dispatches[job] = kernelShaders(this.kernels[job], planes).map((shader) => this.bind(shader));
+      }
+    });
+  }
+
+  private bind({ code, reach, bindings }: Shader): Dispatch {
+    const { device, planes: { columns, rows } } = this, pipeline = pipelineOf(device, code);
+    const entries = bindings.map((binding) => ({ binding, resource: { buffer: this.buffers[binding] } }));
+    const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
+    return (pass) => {
+      pass.setPipeline(pipeline);
+      pass.setBindGroup(0, group);
+      pass.dispatchWorkgroups(
+        Math.ceil((columns + reach.right - reach.left) / WORKGROUP.columns),
+        Math.ceil((rows + reach.bottom - reach.top) / WORKGROUP.rows),
+      );
+    };
+  }
+
+  /** Queues some ticks, and then the view if there is one. */
+  submit(ticks: number): void {
+    const { device, sim, dispatches } = this, end = sim.tick + ticks;
+    do {
+      const encoder = device.createCommandEncoder(), pass = encoder.beginComputePass();
+      const run = (job: Job): void => dispatches[job]?.forEach((dispatch) => dispatch(pass));
+      for (const stop = Math.min(end, sim.tick + this.ticksInSubmission); sim.tick < stop; sim.tick++) {
+        run("hydraulic");
+        if (hasTalus(sim, sim.tick)) run("talus");
+      }
+      if (sim.tick === end) run("view");
+      pass.end();
+      device.queue.submit([encoder.finish()]);
+    } while (sim.tick < end);
+  }
+
+  /** Copies the state as it is after the ticks queued so far into the simulation, and calls `then` before another can. */
+  download<T>(then: () => T): Promise<T> {
+    const { device, sim, planes, buffers, kernels } = this;
+    const written = new Set<Numeric>([...kernels.hydraulic.writes, ...kernels.talus.writes].map(([field]) => field));
+    return guarded(device, async () => {
+      const encoder = device.createCommandEncoder();
+      const stage = (binding: number, offset: number, size: number): GPUBuffer => {
+        const copy = device.createBuffer({ size, usage: USAGE.mapRead | USAGE.to });
+        encoder.copyBufferToBuffer(buffers[binding], offset, copy, 0, size);
+        return copy;
+      };
+      const copies = [...written].map((field) => {
+        const [buffer, offset] = placeOf(planes, field);
+        return stage(BINDINGS.planes + buffer, offset, 4 * planes.words);
+      });
+      copies.push(stage(BINDINGS.exported, 0, 8));
+      device.queue.submit([encoder.finish()]);
+      try {
+        await Promise.all(copies.map((copy) => copy.mapAsync(USAGE.mapRead)));
+        [...written].forEach((field, i) => takePlane(sim, planes, field, new Int32Array(copies[i].getMappedRange())));
+        const [exported] = new BigUint64Array(copies.at(-1)!.getMappedRange());
+        sim.ledger.exported += exported - this.exported;
+        this.exported = exported;
+        return then();
+      } finally {
+        for (const copy of copies) copy.destroy();
+      }
+    });
+  }
+
+  destroy(): void {
+    this.buffers.forEach((buffer) => buffer.destroy());
+  }
+}

@@ -1,0 +1,90 @@
+import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { hills } from "../examples/terrain.ts";
+import { bakeGridGpu, createGpuErosion, erodeGridGpu, requestErosionDevice } from "../gpu/mod.ts";
+import { layPlanes } from "../gpu/planes.ts";
+import { assertTerrain, erodeGrid } from "../mod.ts";
+import { assertSameBits, assertSameTerrain, rough, total } from "./helpers.ts";
+
+const adapter = await navigator.gpu.requestAdapter();
+if (!adapter && Deno.env.get("CI") === "true") throw new Error("CI needs a WebGPU adapter, such as lavapipe");
+if (!adapter) console.warn("SKIPPED: the GPU tests need a WebGPU adapter");
+
+const distance = (a, b) => total(a.map((value, i) => Math.abs(value - b[i])));
+
+function holed() {
+  const grid = rough(150, 77), layer = (period) => grid.heights.map((_, i) => i % period / period);
+  return { ...grid, absent: Uint8Array.from(grid.heights, (_, i) => i % 97 < 3), hardness: layer(7), rain: layer(5) };
+}
+
+if (adapter) {
+  describe("on WebGPU", () => {
+    it("erosion follows the CPU's, and loses no grain", async () => {
+      for (
+        const [grid, options] of [[rough(61, 45), {}], [holed(), { seaLevel: 4, preset: "mesas", maps: true }], [
+          rough(40, 9),
+          { border: "closed" },
+        ]]
+      ) {
+        const cpu = erodeGrid(grid, { ...options, ticks: 40 }),
+          gpu = await erodeGridGpu(grid, { ...options, ticks: 40 });
+        assertEquals(gpu.ledger.error, 0);
+        assertEquals(gpu.ledger.exported > 0, cpu.ledger.exported > 0);
+        assert(distance(gpu.heights, cpu.heights) < 0.01 * distance(grid.heights, cpu.heights));
+        assert(distance(gpu.water, cpu.water) < 0.01 * total(cpu.water));
+      }
+    });
+
+    it("a bake meets the judge's bands", async () => {
+      const baked = await bakeGridGpu(hills(256, 5));
+      assertEquals(baked.ledger.error, 0);
+      assertTerrain(baked);
+    });
+
+    it("heights and water stay in buffers, however the planes are spread", async () => {
+      const device = await requestErosionDevice(), grid = rough(50, 30), size = 4 * grid.heights.length;
+      const whole = await erodeGridGpu(grid, { device, ticks: 30 });
+      const { maxBufferSize, maxComputeWorkgroupsPerDimension } = device.limits;
+      const limits = {
+        maxBufferSize,
+        maxComputeWorkgroupsPerDimension,
+        maxStorageBuffersPerShaderStage: 8,
+        maxStorageBufferBindingSize: 60000,
+      };
+      Object.defineProperty(device, "limits", { value: limits });
+      const erosion = await createGpuErosion(grid, { device });
+      erosion.step(20);
+      const early = erosion.read();
+      erosion.step(10);
+      const result = await erosion.read();
+      assertEquals([(await early).ledger.error, result.ledger], [0, whole.ledger]);
+      assertSameTerrain(result, whole);
+      for (const name of ["heights", "water"]) {
+        const copy = device.createBuffer({ size, usage: GPUBufferUsage.MAP_READ | GPUBufferUsage.COPY_DST });
+        const encoder = device.createCommandEncoder();
+        encoder.copyBufferToBuffer(erosion[name], 0, copy, 0, size);
+        device.queue.submit([encoder.finish()]);
+        await copy.mapAsync(GPUMapMode.READ);
+        assertSameBits(new Float32Array(copy.getMappedRange()), result[name], name);
+      }
+      await assertRejects(
+        () => erodeGridGpu(rough(200, 200), { device }),
+        RangeError,
+        "200 columns by 200 rows is too large",
+      );
+      assertThrows(
+        () => layPlanes({ columns: 1, rows: 300000 }, { slots: [0], spare: 0, limits: adapter.limits }),
+        RangeError,
+        "workgroups",
+      );
+      erosion.destroy();
+      assertThrows(() => erosion.step(), Error, "destroyed");
+    });
+
+    it("a lost device is an error", async () => {
+      const device = await requestErosionDevice();
+      device.destroy();
+      await assertRejects(() => erodeGridGpu(rough(20, 20), { device }), Error, "device was lost");
+    });
+  });
+}

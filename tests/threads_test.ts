@@ -1,0 +1,87 @@
+import { assert, assertEquals, assertRejects } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import { createWorld } from "bitecs";
+import * as library from "../mod.ts";
+import { prepareGrid } from "../simulation/erode_grid.ts";
+import { complete } from "../grid/work.ts";
+import { onThreads } from "../simulation/runner.ts";
+import { startBatch } from "../simulation/threads/batch.ts";
+import { Crew } from "../simulation/threads/crew.ts";
+import { hasChromium, moduleSite, withPage } from "./browser.ts";
+import { assertSameBits, assertSameTerrain, game, rough } from "./helpers.ts";
+import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
+
+const { bakeGrid, bakeGridAsync, erodeGrid, erodeGridAsync, runTicks, setOptions, stateHash, whenIdle } = library;
+
+describe("workers", () => {
+  it("give erodeGrid's bits, however many there are", async () => {
+    const grid = rough(300, 270);
+    for (const options of [{ ticks: 70 }, { ticks: 150, rain: 0 }]) {
+      const alone = erodeGrid(grid, options);
+      for (const workers of [0, 1, 3]) {
+        const shared = await erodeGridAsync(grid, { ...options, workers });
+        assertSameTerrain(shared, alone);
+        assertEquals(shared.ledger, alone.ledger);
+      }
+    }
+  });
+
+  it("give the bake's bits", async () => {
+    const grid = rough(200, 150);
+    assertSameBits((await bakeGridAsync(grid, { workers: 2 })).heights, bakeGrid(grid).heights);
+  });
+
+  it("give the pinned hash", () => assertEquals(pinnedRun(library, createWorld(), { workers: 2 }), PINNED_HASH));
+
+  it("play a world with edits to the same state, and show it", async () => {
+    const [alone, shared] = [0, 2].map((workers) => {
+      const made = game(rough(300, 140), { workers, now: () => performance.now() });
+      library.editTerrain(made.erosion, { kind: "lower", x: 128, y: 70, radius: 9, amount: 3 }, { atTick: 33 });
+      setOptions(made.erosion, { rain: 0, evaporation: 0.2 }, { atTick: 60 });
+      return made;
+    });
+    runTicks(alone.erosion, 200);
+    shared.erosion.stopAtTick = 200;
+    for (let after = 0; after < 200; after += shared.erosion.tick === 200) {
+      shared.frame();
+      await whenIdle(shared.erosion);
+    }
+    assertEquals(stateHash(shared.erosion), stateHash(alone.erosion));
+    const shown = ({ erosion, chunks }) => chunks.flatMap((eid) => [...erosion.components.Heightfield.heights[eid]]);
+    assertSameBits(shown(shared), shown(alone));
+  });
+
+  it("stop at a signal", async () => {
+    const signal = AbortSignal.timeout(50);
+    await assertRejects(() => erodeGridAsync(rough(300, 300), { ticks: 1e9, signal }), DOMException);
+  });
+
+  it("report a failure", async () => {
+    const { sim, load } = prepareGrid(rough(200, 200), {}, onThreads(1));
+    complete(load);
+    const crew = new Crew(sim, 1);
+    sim.settings = -4;
+    startBatch(sim, crew, { ticks: 2 });
+    await assertRejects(() => crew.finished(), Error, "a worker failed");
+  });
+
+  if (hasChromium("the workers' browser tests")) {
+    it("work on an isolated page, and name the headers on another", async () => {
+      const grid = rough(200, 150), site = await moduleSite('export { erodeGridAsync } from "../mod.ts";');
+      const [ledger, message] = await withPage(site, {}, ({ page }) =>
+        page.evaluate(async (heights) => {
+          const { erodeGridAsync } = await import("/main.js");
+          const run = () =>
+            erodeGridAsync({ columns: 200, rows: 150, cellSize: 1, heights: Float32Array.from(heights) }, {
+              ticks: 50,
+              workers: 2,
+            });
+          const { ledger } = await run();
+          Object.defineProperty(globalThis, "crossOriginIsolated", { value: false });
+          return [ledger, await run().catch(String)];
+        }, [...grid.heights]));
+      assertEquals(ledger, erodeGrid(grid, { ticks: 50 }).ledger);
+      assert(/Cross-Origin-Opener-Policy.*Cross-Origin-Embedder-Policy/.test(message), message);
+    });
+  }
+});
