@@ -23,5 +23,9 @@ export async function gpu(): Promise<void> {
 
   const grid = hills(256, 7), gap = (cpu: Grid, gpu: Grid): number => 100 * distance(cpu, gpu) / distance(cpu, grid);
   report("1000 ticks: mean gap from the CPU, % of the mean change", gap(erodeGrid(grid), await erodeGridGpu(grid)));
+  report(
+    "the same gap from the least change of strength, on the CPU",
+    gap(erodeGrid(grid), erodeGrid(grid, { strength: 1 + 2 ** -22 })),
+  );
   report("the bake: mean gap from the CPU, % of the mean change", gap(bakeGrid(grid), await bakeGridGpu(grid)));
 }
