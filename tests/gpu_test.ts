@@ -4,6 +4,7 @@ import { hills } from "../examples/terrain.ts";
 import { bakeGridGpu, createGpuErosion, erodeGridGpu, requestErosionDevice } from "../gpu/mod.ts";
 import { layPlanes } from "../gpu/planes.ts";
 import { assertTerrain, erodeGrid } from "../mod.ts";
+import { hasChromium, moduleSite, withPage } from "./browser.ts";
 import { assertSameBits, assertSameTerrain, rough, total } from "./helpers.ts";
 
 const adapter = await navigator.gpu.requestAdapter();
@@ -85,6 +86,34 @@ if (adapter) {
       const device = await requestErosionDevice();
       device.destroy();
       await assertRejects(() => erodeGridGpu(rough(20, 20), { device }), Error, "device was lost");
+    });
+  });
+}
+
+if (hasChromium("the GPU's browser tests")) {
+  describe("on Chromium's WebGPU", () => {
+    it("erosion follows the CPU's, and no adapter is an error", async () => {
+      const grid = rough(61, 45),
+        options = { ticks: 40, seaLevel: 3, preset: "mesas", maps: true },
+        cpu = erodeGrid(grid, options);
+      const site = await moduleSite('export * from "../gpu/mod.ts";');
+      const [heights, error, message] = await withPage(
+        site,
+        { flags: ["--enable-unsafe-webgpu"] },
+        ({ page }) =>
+          page.evaluate(async ([grid, options]) => {
+            const { erodeGridGpu, requestErosionDevice } = await import("/main.js");
+            const { heights, ledger } = await erodeGridGpu(
+              { ...grid, heights: Float32Array.from(grid.heights) },
+              options,
+            );
+            navigator.gpu.requestAdapter = () => Promise.resolve(null);
+            return [[...heights], ledger.error, await requestErosionDevice().catch(String)];
+          }, [{ ...grid, heights: [...grid.heights] }, options]),
+      );
+      assertEquals(error, 0);
+      assert(distance(heights, cpu.heights) < 0.01 * distance(grid.heights, cpu.heights));
+      assert(message.includes("no adapter"), message);
     });
   });
 }
