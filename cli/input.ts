@@ -11,7 +11,7 @@ export type InputFlags = Omit<ReadOptions, "name"> & { quiet?: boolean };
 
 export function number(text: string): number {
   if (!text.includes(",") && Number.isFinite(numberOf(text))) return numberOf(text);
-  throw new InvalidArgumentError("It must be a number, such as 2.5.");
+  throw new InvalidArgumentError("It must be a number.");
 }
 
 export function range(text: string): [number, number] {

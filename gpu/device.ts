@@ -15,7 +15,7 @@ export async function requestErosionDevice(): Promise<GPUDevice> {
   const gpu = globalThis.navigator?.gpu;
   if (!gpu) {
     throw new Error(
-      "there is no WebGPU here: it needs Deno, a browser page on HTTPS or localhost, or a device that you pass in",
+      "there is no WebGPU here: it comes with Deno, and with browsers on HTTPS or localhost",
     );
   }
   const adapter = await gpu.requestAdapter({ powerPreference: "high-performance" });
@@ -51,8 +51,10 @@ export async function guarded<T>(device: GPUDevice, calls: () => T): Promise<Awa
   lossOf(device);
   for (const filter of filters) device.pushErrorScope(filter);
   const made = (async (): Promise<Awaited<T>> => await calls())();
-  const [refusals] = await Promise.allSettled([Promise.all(filters.map(() => device.popErrorScope())), made]);
+  const [refusals, outcome] = await Promise.allSettled([Promise.all(filters.map(() => device.popErrorScope())), made]);
   const refusal = refusals.status === "fulfilled" ? refusals.value.find(Boolean) : refusals.reason;
+  // News of a loss may come after the failures that it causes.
+  if (refusal || outcome.status === "rejected") await new Promise((resume) => setTimeout(resume, 20));
   const error = lossOf(device) ?? (refusal && new Error(`the GPU refused the work: ${refusal.message}`));
   if (error) throw error;
   return await made;

@@ -12,8 +12,10 @@ export function complete<T>(work: Work<T>): T {
 /** How long work runs before it lets other tasks have the thread, in milliseconds. */
 const TURN = 12;
 
-/** Timers are slowed to 4 ms, and in a hidden tab to a second; messages are not. */
+/** A browser slows timers to 4 ms, and in a hidden tab to a second, but not messages. In Deno, messages starve timers. */
 function nextTask(): Promise<void> {
+  const { setImmediate } = globalThis as { setImmediate?: (resume: () => void) => unknown };
+  if (setImmediate) return new Promise((resume) => setImmediate(resume));
   const { port1, port2 } = new MessageChannel();
   return new Promise((resume) => {
     port1.onmessage = () => resume(port1.close());

@@ -83,8 +83,10 @@ if (adapter) {
     });
 
     it("a lost device is an error", async () => {
-      const device = await requestErosionDevice();
+      const device = await requestErosionDevice(), erosion = await createGpuErosion(rough(20, 20), { device });
       device.destroy();
+      await assertRejects(() => erosion.read(), Error, "device was lost");
+      assertThrows(() => erosion.step(), Error, "device was lost");
       await assertRejects(() => erodeGridGpu(rough(20, 20), { device }), Error, "device was lost");
     });
   });

@@ -154,7 +154,7 @@ describe("storeChunk and restoreChunk", () => {
   });
 });
 
-describe("two worlds with different budgets and frame rates", () => {
+describe("two worlds with different budgets, frame rates and workers", () => {
   const place = { x: between(-30, 60), y: between(-30, 60) },
     brush = { ...place, radius: between(0, 25) },
     kind = (...kinds) => fc.constantFrom(...kinds);
@@ -223,18 +223,19 @@ describe("two worlds with different budgets and frame rates", () => {
       chunkSize: kind(16, 24, 32),
       rain: kind(0, 0.001),
       budgetMs: kind(0, 0.4, 5),
+      workers: kind(0, 0, 1, 3),
       steps: fc.array(
         fc.record({ action: ACTION, wait: between(0, 4), frames: between(0, 30), save: kind(false, false, true) }),
         { minLength: 15, maxLength: 45 },
       ),
-    }, ({ chunkSize, rain, budgetMs, steps }) => {
+    }, ({ chunkSize, rain, budgetMs, workers, steps }) => {
       // One acts as each tick comes. The other hears of each action early, runs when it likes, and is saved and loaded in any frame.
       const create = (options, step) => ({
         ...game(null, { chunkSize, cellSize: 1, rain, ...options }, step),
         shelf: new Map(),
       });
       const prompt = create({ budgetMs: 50 });
-      let early = create({ budgetMs, ticksPerSecond: 900 }, 0.2), tick = 0;
+      let early = create({ budgetMs, workers, handoverMs: 5, ticksPerSecond: 900 }, 0.2), tick = 0;
       for (const { action, wait, frames, save } of steps) {
         runTicks(prompt.erosion, wait);
         act(prompt, action, undefined, chunkSize);
@@ -242,7 +243,7 @@ describe("two worlds with different budgets and frame rates", () => {
         early.erosion.stopAtTick = tick;
         for (let frame = 0; frame < frames; frame++) early.frame();
         if (!save) continue;
-        const next = { ...create({ budgetMs, chunkSize: 64 }), shelf: early.shelf };
+        const next = { ...create({ budgetMs, workers, chunkSize: 64 }), shelf: early.shelf };
         for (const stored of loadTerrain(next.erosion, saveTerrain(early.erosion))) {
           next.shelf.set(`${stored.x} ${stored.y}`, stored);
         }

@@ -56,6 +56,13 @@ describe("workers", () => {
     await assertRejects(() => erodeGridAsync(rough(300, 300), { ticks: 1e9, signal }), DOMException);
   });
 
+  it("are not needed to let timers run", async () => {
+    const stop = new AbortController(), running = erodeGridAsync(rough(64, 64), { ticks: 1e9, signal: stop.signal });
+    await new Promise((resume) => setTimeout(resume));
+    stop.abort(new Error("enough"));
+    await assertRejects(() => running, Error, "enough");
+  });
+
   it("report a failure", async () => {
     const { sim, load } = prepareGrid(rough(200, 200), {}, onThreads(1));
     complete(load);

@@ -43,7 +43,9 @@ export class Crew {
   private shift?: Shift;
   private readonly programs: Program[] = [];
   private readonly runs: Program["run"][] = [];
+  /** How many programs the workers have had, and the memory's size then. */
   private sent = -1;
+  private sentBytes = 0;
   private readonly scratch: number;
   private readonly contract: Contract;
   private readonly inbox: Inbox = {};
@@ -91,8 +93,10 @@ export class Crew {
     const news = {
       modules: this.programs.slice(Math.max(0, this.sent)).map(({ module }) => module),
       memory: this.sent < 0 ? sim.arena.memory : undefined,
+      grown: sim.arena.ints.byteLength > this.sentBytes,
     };
     this.sent = this.programs.length;
+    this.sentBytes = sim.arena.ints.byteLength;
     hands.forEach((hand, i) =>
       hand.post({
         crew: id,

@@ -7,6 +7,8 @@ export interface Order {
   readonly crew: number;
   readonly shift?: Shift;
   readonly memory?: WebAssembly.Memory;
+  /** Whether the memory has grown since the last order. */
+  readonly grown?: boolean;
   readonly modules?: readonly WebAssembly.Module[];
 }
 
@@ -35,6 +37,8 @@ function obey(
   try {
     if (order.memory) crews.set(crew, { memory: order.memory, programs: [] });
     const { memory, programs } = crews.get(crew)!, { table, words } = shift;
+    // A thread may otherwise not yet have heard of the new size.
+    if (order.grown) memory.grow(0);
     for (const module of order.modules!) {
       programs.push(new WebAssembly.Instance(module, { env: { memory } }).exports.run as Program["run"]);
     }
