@@ -5,12 +5,12 @@ import { createGame } from "./erosion.ts";
 import { percentile, report, timed } from "./measure.ts";
 
 export async function threads(unit: number): Promise<void> {
-  for (const [size, ticks, tries] of [[128, 1000, 9], [1024, 500, 2], [2048, 500, 1]]) {
+  for (const [size, tries] of [[128, 9], [1024, 2], [2048, 1]]) {
     const grid = hills(size, 2), best = [Infinity, Infinity];
     for (let i = 0; i < 2 * tries; i++) {
-      best[i % 2] = Math.min(best[i % 2], await timed(() => erodeGridAsync(grid, { ticks, workers: 1 + i % 2 })));
+      best[i % 2] = Math.min(best[i % 2], await timed(() => erodeGridAsync(grid, { workers: 1 + i % 2 })));
     }
-    report(`two workers, ${size} a side: baselines`, size * size * ticks / best[1] / unit);
+    report(`two workers, ${size} a side: baselines`, size * size * 1000 / best[1] / unit);
     report(`two workers, ${size} a side: times one`, best[0] / best[1], { atLeast: size > 128 ? 1.75 : 1 });
   }
   // The main thread needs a core too.
