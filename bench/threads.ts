@@ -1,6 +1,6 @@
 /** Worker threads, through `erodeGridAsync` and the systems. */
 import { hills } from "../examples/terrain.ts";
-import { addTerrain, erodeGridAsync, runTicks } from "../mod.ts";
+import { addTerrain, bakeGridAsync, erodeGridAsync, runTicks } from "../mod.ts";
 import { createGame } from "./erosion.ts";
 import { percentile, report, timed } from "./measure.ts";
 
@@ -13,6 +13,9 @@ export async function threads(unit: number): Promise<void> {
     report(`two workers, ${size} a side: baselines`, size * size * 1000 / best[1] / unit);
     report(`two workers, ${size} a side: times one`, best[0] / best[1], { atLeast: size > 128 ? 1.75 : 1 });
   }
+  const noise = hills(1024, 2),
+    bake = (workers: number): Promise<number> => timed(() => bakeGridAsync(noise, { workers }));
+  report("the bake on two workers, 1024 a side: times one", await bake(1) / await bake(2));
   // The main thread needs a core too.
   const workers = Math.max(1, navigator.hardwareConcurrency - 1);
   const { erosion, play } = createGame({ workers }), times: number[] = [];

@@ -7,7 +7,7 @@ import { WORKERS_RULE } from "../simulation/threads/crew.ts";
 export interface PaceOptions {
   /** Milliseconds of work in a frame. Default 2. */
   budgetMs?: number;
-  /** With workers, the budget is no more than this. It pays for changes and for updating chunks. Default 0.35. */
+  /** With workers, the budget is no more than this. It pays for changes and for updating chunks. Default 0.25. */
   handoverMs?: number;
   /** The most ticks in a second. 0 pauses, and `Infinity` spends the whole budget. Default 30. */
   ticksPerSecond?: number;
@@ -61,7 +61,7 @@ export const EROSION_RULES: Rules<ErosionOptions> = {
 
 export const DEFAULT_PACE: Required<PaceOptions> = {
   budgetMs: 2,
-  handoverMs: 0.35,
+  handoverMs: 0.25,
   ticksPerSecond: 30,
   catchUpMs: 250,
   refereeEvery: 60,
