@@ -73,6 +73,19 @@ describe("workers", () => {
   });
 
   if (hasChromium("the workers' browser tests")) {
+    it("give the pinned hash in a browser, whose main thread may not block", async () => {
+      const site = await moduleSite(`import { createWorld } from "bitecs";
+        import * as library from "../mod.ts";
+        import { pinnedRun } from "./package/pinned.mjs";
+        export const run = () => pinnedRun(library, createWorld(), { workers: 2 });`);
+      // The first run starts the workers, which a browser does only once it returns.
+      const twice = async ({ page }) => {
+        const run = () => page.evaluate(async () => (await import("/main.js")).run());
+        return [await run(), await run()];
+      };
+      assertEquals(await withPage(site, {}, twice), [PINNED_HASH, PINNED_HASH]);
+    });
+
     it("work on an isolated page, and name the headers on another", async () => {
       const grid = rough(200, 150), site = await moduleSite('export { erodeGridAsync } from "../mod.ts";');
       const [ledger, message] = await withPage(site, {}, ({ page }) =>
