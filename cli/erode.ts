@@ -49,14 +49,11 @@ function checkPaths(input: string, output: string, flags: Flags): void {
 }
 
 async function erode(input: string, output: string, flags: Flags): Promise<void> {
-  const { preset, strength, seed, seaLevel, rivers: name, riverWidth: width, headings, quiet } = flags;
-  const options = checkOptions<BakeOptions & ThreadOptions>({
-    preset,
-    strength,
-    seed,
-    seaLevel,
-    ...flags.gpu ? {} : { workers: flags.workers },
-  }, { ...BAKE_RULES, ...THREAD_RULES });
+  const { preset, strength, seed, seaLevel, workers, rivers: name, riverWidth: width, headings, quiet } = flags;
+  const options = checkOptions<BakeOptions & ThreadOptions>({ preset, strength, seed, seaLevel, workers }, {
+    ...BAKE_RULES,
+    ...THREAD_RULES,
+  });
   if (!name && (width !== undefined || headings)) {
     throw new RangeError(`${headings ? "--headings" : "--river-width"} applies only to the file given with --rivers`);
   }

@@ -1,4 +1,5 @@
 /** The options that every command has for reading its heightmap. */
+import { pick } from "../grid/checks.ts";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Heightmap, readHeightmap, type ReadOptions } from "../io/mod.ts";
 import { READ_RULES } from "../io/options.ts";
@@ -40,8 +41,7 @@ export const withInputFlags = (command: Command): Command =>
 
 /** Reads a heightmap, and tells the user what was assumed of it. */
 export async function readInput(name: string, flags: InputFlags): Promise<Heightmap> {
-  const options = Object.fromEntries(Object.entries(flags).filter(([key]) => key in READ_RULES));
-  const grid = await readHeightmap(await load(name), { ...options, name });
+  const grid = await readHeightmap(await load(name), pick<ReadOptions>({ ...flags, name }, READ_RULES));
   if (!flags.quiet) { for (const note of grid.origin.source.notes) say(`${name}: ${explain(note)}`); }
   return grid;
 }

@@ -1,6 +1,6 @@
 /** `erodeGrid` and the bake, with their ticks on a GPU. */
 import { checkOptions, signal } from "../grid/checks.ts";
-import type { Rect } from "../grid/rect.ts";
+import { union } from "../grid/rect.ts";
 import { completeAsync, type Work } from "../grid/work.ts";
 import { BAKE_RULES, type BakedGrid, type BakeOptions, bakeWork } from "../simulation/bake.ts";
 import {
@@ -23,12 +23,8 @@ function onGpu(given?: GPUDevice): Runner {
     *run(sim, ticks, ticked): Work {
       let device = given!;
       if (!given) yield sharedDevice().then((found) => device = found);
-      const far = (edge: (bounds: Rect) => number): number =>
-        sim.list.reduce((most, { bounds }) => Math.max(most, edge(bounds)), 1);
-      const mirror = new Mirror(device, sim, {
-        columns: far(({ x, columns }) => x + columns),
-        rows: far(({ y, rows }) => y + rows),
-      });
+      const ground = sim.list.map(({ bounds }) => bounds).reduce(union, { x: 0, y: 0, columns: 1, rows: 1 });
+      const mirror = new Mirror(device, sim, ground);
       try {
         yield mirror.upload(false);
         for (const end = sim.tick + ticks; sim.tick < end;) {

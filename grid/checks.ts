@@ -81,3 +81,7 @@ export function checkOptions<T extends object>(options: T, rules: Rules<T>): T {
   }
   return Object.fromEntries(given) as T;
 }
+
+/** The options that one set of rules covers. */
+export const pick = <T extends object>(options: T, rules: Rules<T>): T =>
+  Object.fromEntries(Object.entries(options).filter(([name]) => name in rules)) as T;

@@ -61,6 +61,18 @@ export const CELL_LIMIT = 2 ** 29;
 /** One number for a block of 16 or more cells a side, to key a map with. */
 export const blockKey = (x: number, y: number): number => x * 2 ** 27 + y;
 
+/** The blocks of a lattice that a rectangle may touch: those that it does, or all of them if that is fewer to look at. */
+export function blocksNear<T>(
+  { byKey, list }: { byKey: ReadonlyMap<number, T>; list: readonly T[] },
+  rect: Rect,
+  shape: Pick<Rect, "columns" | "rows">,
+): T[] {
+  const blocks = blocksOf(rect, shape);
+  return blocks.columns * blocks.rows > list.length
+    ? [...list]
+    : [...positionsIn(blocks)].flatMap(([x, y]) => byKey.get(blockKey(x, y)) ?? []);
+}
+
 /** Copies the cells that two rectangles share from one's array to the other's. */
 export function copyCells<T extends Float32Array | Int32Array | Uint8Array>(
   [from, a]: [T, Rect],

@@ -67,7 +67,7 @@ function* padded({ columns, rows, values }: Field): Work<Field> {
 }
 
 /** Catmull and Rom's curve between the middle two of four values. */
-const cubic = (a: number, b: number, c: number, d: number, t: number): number =>
+export const cubic = (a: number, b: number, c: number, d: number, t: number): number =>
   b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 
 /** Enlarges a field to twice its size or one less, bicubically. `shift` moves where each cell is read, by under 2 coarse cells. */

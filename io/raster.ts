@@ -97,3 +97,6 @@ export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer
 
 /** For messages. */
 export const brief = (value: number): number => +value.toPrecision(7);
+
+/** In metres: the international foot, and the radius of WGS 84's equator. */
+export const FOOT = 0.3048, EQUATOR_RADIUS = 6378137;

@@ -1,6 +1,17 @@
 /** From a file's own samples and cells to heights and distances in world units. */
 import type { ReadOptions } from "./options.ts";
-import { brief, meanStep, type Note, type Place, type Range, rangeOfValues, type Raster, rescale } from "./raster.ts";
+import {
+  brief,
+  EQUATOR_RADIUS,
+  FOOT,
+  meanStep,
+  type Note,
+  type Place,
+  type Range,
+  rangeOfValues,
+  type Raster,
+  rescale,
+} from "./raster.ts";
 
 /** The distances between a file's cells in world units, and what its heights were scaled by. */
 export interface Scale extends Pick<Raster, "place" | "heightRange" | "metresPerHeight"> {
@@ -11,9 +22,9 @@ export interface Scale extends Pick<Raster, "place" | "heightRange" | "metresPer
 const CELL_SIZE = 10;
 /** Relief over width, for a map with no scale: that of steep mountains some kilometres across. */
 const RELIEF = 0.2;
-const UNITS = { metres: 1, feet: 0.3048, degrees: "degrees" } as const;
+const UNITS = { metres: 1, feet: FOOT, degrees: "degrees" } as const;
 /** Of WGS 84. */
-const EQUATOR_RADIUS = 6378137, ECCENTRICITY_SQUARED = 0.00669438, RADIANS = Math.PI / 180;
+const ECCENTRICITY_SQUARED = 0.00669438, RADIANS = Math.PI / 180;
 /** No land has this mean slope. */
 const UPRIGHT = 20;
 

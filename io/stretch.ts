@@ -1,10 +1,10 @@
 /** Resampling between a file's cells and square ones. The corner cells stay where they are. */
-import type { Field } from "../grid/resample.ts";
+import { cubic, type Field } from "../grid/resample.ts";
 import { sameShape, type Shape } from "./raster.ts";
 
 /** Catmull and Rom's curve between `b` and `c`, kept within the four. Beside a gap it is a line, or the nearer value. */
 function between(a: number, b: number, c: number, d: number, t: number): number {
-  const curve = b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
+  const curve = cubic(a, b, c, d, t);
   if (!Number.isNaN(curve)) return Math.min(Math.max(curve, Math.min(a, b, c, d)), Math.max(a, b, c, d));
   return Number.isNaN(b + c) ? (t < 0.5 ? b : c) : b + (c - b) * t;
 }

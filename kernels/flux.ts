@@ -4,8 +4,8 @@
  *
  * `keep` is friction, which the paper lacks. Waves are stable while 8 * GAIN < 2 * (1 + keep), so for any `keep`.
  */
-import { type Float, sum } from "./expression.ts";
-import { back, PIPES } from "./pipes.ts";
+import type { Float } from "./expression.ts";
+import { outflow, PIPES } from "./pipes.ts";
 import { bed, type Features, flux, rim, settings, water } from "./state.ts";
 
 export const GAIN = 0.2;
@@ -33,7 +33,7 @@ export function flowOf(depth: Float, { border }: Features): Flow {
     return flux[i].mul(settings.keep).add(drop.mul(pipe.length > 1 ? GAIN * DIAGONAL : GAIN));
   });
   const overRim = border ? bed.sub(rim).toFloat().add(depth).max(0).mul(SPILL) : undefined;
-  const throughPipes = sum(wanted.map((flow, i) => flow.max(0).sub(flow.at(back(PIPES[i])).min(0))));
+  const throughPipes = outflow(wanted);
   const demand = overRim ? throughPipes.add(overRim) : throughPipes;
   // Flows too faint to matter stop altogether: still water comes to rest, and nothing decays into denormals.
   const share = demand.lift(1).where(demand.gt(settings.trace)).div(demand.max(depth.max(FILM)));

@@ -33,3 +33,7 @@ export const around = <T extends Numeric>(value: T, pipes: readonly Pipe[]): T[]
 /** What a cell gains, given the flow out through each pipe that it owns. Over all cells this sums to zero. */
 export const gain = <T extends Numeric>(flows: readonly T[]): T =>
   sum(flows.map((flow, i) => flow.at(back(PIPES[i])).sub(flow)));
+
+/** All that leaves a cell, given the flow out through each pipe that it owns. */
+export const outflow = <T extends Numeric>(flows: readonly T[]): T =>
+  sum(flows.map((flow, i) => flow.max(0).sub(flow.at(back(PIPES[i])).min(0))));

@@ -1,6 +1,6 @@
 /** The state as a game sees it, in the game's own units. */
-import { type Float, type Kernel, sum } from "./expression.ts";
-import { back, PIPES } from "./pipes.ts";
+import type { Float, Kernel } from "./expression.ts";
+import { outflow } from "./pipes.ts";
 import { bed, EXTRA, flux, isGround, sediment, settings, water } from "./state.ts";
 import { velocity } from "./velocity.ts";
 
@@ -13,14 +13,13 @@ export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.
 
 export function viewKernel(maps: boolean): Kernel {
   const { x, y } = velocity(), height = (grains: Float): Float => grains.mul(settings.heightUnit);
-  const outflow = sum(PIPES.map((pipe, i) => flux[i].max(0).sub(flux[i].at(back(pipe)).min(0))));
   const views: Record<View, Float> = {
     heights: height(bed.where(isGround).toFloat()),
     water: height(water),
     sediment: height(sediment.toFloat()),
     velocityX: x.mul(settings.speedUnit),
     velocityY: y.mul(settings.speedUnit),
-    flow: outflow.mul(settings.flowUnit),
+    flow: outflow(flux).mul(settings.flowUnit),
     wear: height(EXTRA.wear.toFloat()),
     deposits: height(EXTRA.deposits.toFloat()),
   };

@@ -8,6 +8,7 @@ import {
   flag,
   later,
   oneOf,
+  pick,
   rule,
   type Rules,
   show,
@@ -196,14 +197,7 @@ export function createRiver(options: RiverOptions): River {
 /** A river that has been checked: the same one if `createRiver` made it, or else a copy. */
 export function asRiver(river: River): River {
   rule("one river, with points", (value) => "points" in Object(value))("river", river);
-  if (!made.has(river)) {
-    made.set(
-      river,
-      createRiver(
-        Object.fromEntries(Object.entries(river).filter(([name]) => name in RULES)) as unknown as RiverOptions,
-      ),
-    );
-  }
+  if (!made.has(river)) made.set(river, createRiver(pick<RiverOptions>(river, RULES)));
   return made.get(river)!;
 }
 

@@ -6,7 +6,7 @@ import { VOID } from "../grid/fixed_point.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp, hypot } from "../grid/math.ts";
 import { PAUSED } from "../kernels/border.ts";
-import { blockKey, blocksOf, intersection, NOWHERE, positionsIn, type Rect } from "../grid/rect.ts";
+import { blockKey, blocksNear, intersection, isEmpty, NOWHERE, positionsIn, type Rect } from "../grid/rect.ts";
 import { HEADER, type Layout } from "../kernels/emit/layout.ts";
 import { linkMovers, type Movers } from "../kernels/emit/program.ts";
 import type { Numeric } from "../kernels/expression.ts";
@@ -109,15 +109,10 @@ export function indexOf({ layout }: Tiles, { tile, x, y }: Pick<Part, "tile" | "
 }
 
 /** The parts of a rectangle that lie in existing tiles. */
-export function partsOf({ layout, byKey, list }: Tiles, rect: Rect): Part[] {
-  const blocks = blocksOf(rect, layout);
-  const tiles = blocks.columns * blocks.rows > list.length
-    ? list
-    : [...positionsIn(blocks)].flatMap(([x, y]) => byKey.get(blockKey(x, y)) ?? []);
-  return tiles.map((tile) => ({ ...intersection(rect, tile), tile })).filter((part) =>
-    part.columns > 0 && part.rows > 0
+export const partsOf = (tiles: Tiles, rect: Rect): Part[] =>
+  blocksNear(tiles, rect, tiles.layout).map((tile) => ({ ...intersection(rect, tile), tile })).filter((part) =>
+    !isEmpty(part)
   );
-}
 
 export function isOutside({ activeArea }: Tiles, { x, y, columns, rows }: Rect): boolean {
   return activeArea?.every((at) =>

@@ -1,3 +1,4 @@
+import { pick } from "../grid/checks.ts";
 import { createComponents } from "../components/components.ts";
 import { rockPatterns } from "../grid/noise.ts";
 import { createLayout } from "../kernels/emit/layout.ts";
@@ -9,7 +10,7 @@ import { Crew } from "../simulation/threads/crew.ts";
 import { checkThreads } from "../simulation/threads/pool.ts";
 import type { Engine } from "./engine.ts";
 import { Frame } from "./frame.ts";
-import { DEFAULT_PACE, type ErosionOptions, PACE_RULES, type PaceOptions, pick } from "./options.ts";
+import { DEFAULT_PACE, type ErosionOptions, PACE_RULES, type PaceOptions } from "./options.ts";
 import { createPublisher } from "./publish.ts";
 
 /** The part of an engine that loading a save replaces. */

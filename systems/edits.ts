@@ -1,5 +1,5 @@
 import { checkOptions, count, flag } from "../grid/checks.ts";
-import { blockKey, blocksOf, isEmpty, positionsIn, type Rect } from "../grid/rect.ts";
+import { blocksNear, isEmpty, type Rect } from "../grid/rect.ts";
 import type { Work } from "../grid/work.ts";
 import { checkEdit, type Edit, type Stroke, strokeOf } from "../simulation/brush.ts";
 import { applyStroke, extrasFor } from "../simulation/edit.ts";
@@ -10,12 +10,8 @@ import { HYDRAULIC } from "./frame.ts";
 import { previewStroke } from "./preview.ts";
 import { enqueue, tickOf, type Timing } from "./queue.ts";
 
-function chunksIn({ chunkSize, byKey, list }: Engine, rect: Rect): ChunkRecord[] {
-  const blocks = blocksOf(rect, { columns: chunkSize, rows: chunkSize });
-  return blocks.columns * blocks.rows > list.length
-    ? [...list]
-    : [...positionsIn(blocks)].flatMap(([x, y]) => byKey.get(blockKey(x, y)) ?? []);
-}
+const chunksIn = (engine: Engine, rect: Rect): ChunkRecord[] =>
+  blocksNear(engine, rect, { columns: engine.chunkSize, rows: engine.chunkSize });
 
 function* apply(engine: Engine, stroke: Stroke): Work {
   yield* applyStroke(engine.sim, stroke);

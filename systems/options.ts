@@ -67,7 +67,3 @@ export const DEFAULT_PACE: Required<PaceOptions> = {
   refereeEvery: 60,
   changeThreshold: 0,
 };
-
-/** The options that one set of rules covers. */
-export const pick = <T extends object>(options: T, rules: Rules<T>): T =>
-  Object.fromEntries(Object.entries(options).filter(([name]) => name in rules)) as T;

@@ -1,10 +1,10 @@
 /** A GeoTIFF's place and units, from its tags and keys (OGC GeoTIFF 1.1). */
 import type { GeoTIFFImage } from "geotiff";
-import type { GeoKeys, Place } from "../raster.ts";
+import { EQUATOR_RADIUS, FOOT, type GeoKeys, type Place } from "../raster.ts";
 
 /** Metres in the metre, the foot and the US survey foot, by EPSG code. */
-const LENGTHS: Record<number, number> = { 9001: 1, 9002: 0.3048, 9003: 1200 / 3937 };
-const GEOGRAPHIC = 2, USER_DEFINED = 32767, WEB_MERCATOR = 3857, EQUATOR_RADIUS = 6378137;
+const LENGTHS: Record<number, number> = { 9001: 1, 9002: FOOT, 9003: 1200 / 3937 };
+const GEOGRAPHIC = 2, USER_DEFINED = 32767, WEB_MERCATOR = 3857;
 const MODEL_TYPE = 1024, RASTER_TYPE = 1025, GEOGRAPHIC_TYPE = 2048, PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2;
 
 export function metresIn(code: number | undefined): number | undefined {

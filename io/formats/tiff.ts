@@ -2,12 +2,12 @@
 import { damaged } from "../file.ts";
 import { freeNodata, markNodata } from "../nodata.ts";
 import type { ReadOptions } from "../options.ts";
-import { checkSize, flipped, type Note, type Place, type Raster, rescale } from "../raster.ts";
+import { checkSize, flipped, FOOT, type Note, type Place, type Raster, rescale } from "../raster.ts";
 import { centreOffset, keysFor, metresIn, placeOf } from "./geo_keys.ts";
 import { encodeR32 } from "./raw.ts";
 import { firstImage, readBand } from "./tiff_blocks.ts";
 
-const UNSIGNED = 1, FLOAT = 3, PALETTE = 3, FOOT = 0.3048;
+const UNSIGNED = 1, FLOAT = 3, PALETTE = 3;
 
 function fail(cause: unknown): never {
   throw damaged("TIFF", cause);

@@ -1,4 +1,5 @@
 /** River lines from a table with a row for each point, from source to mouth. */
+import { FOOT } from "../raster.ts";
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
 import { show } from "../../grid/checks.ts";
@@ -12,7 +13,7 @@ const HEADINGS = {
   depth: /^((river|channel) )?depth$/,
   river: /^(river( id| name)?|name|line|group)$/,
 };
-const METRES: Record<string, number> = { m: 1, km: 1000, ft: 0.3048, feet: 0.3048 };
+const METRES: Record<string, number> = { m: 1, km: 1000, ft: FOOT, feet: FOOT };
 /** Commas come last, as they may be decimal. */
 const DELIMITERS = [";", "\t", "|", ","];
 const MOST_TITLE_ROWS = 50;
