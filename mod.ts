@@ -24,7 +24,7 @@ export {
   type Rivers,
   type RiverType,
 } from "./rivers/river.ts";
-export { type Bake, type BakedGrid, bakeGrid, bakeGridAsync, type BakeOptions, startBake } from "./simulation/bake.ts";
+export { type Bake, type BakedGrid, bakeGrid, bakeGridAsync, type BakeOptions, startBake } from "./bake/bake.ts";
 export {
   erodeGrid,
   erodeGridAsync,

@@ -4,7 +4,7 @@ import { hasChromium, moduleSite, withPage } from "../tests/browser.ts";
 import { report } from "./measure.ts";
 
 const SOURCE = `import { hills } from "../examples/terrain.ts";
-  import { fastest } from "../bench/measure.ts";
+  import { fastest } from "./measure.ts";
   import { erodeGrid } from "../mod.ts";
   const grid = hills(512, 2);
   export const ms = fastest(() => erodeGrid(grid, { ticks: 500 }), 4);

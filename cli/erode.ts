@@ -1,11 +1,11 @@
 /** `erode IN OUT`: the bake, from file to file. */
 import { type Command, Option } from "commander";
 import { bakeGridGpu } from "../gpu/mod.ts";
-import { checkOptions } from "../grid/checks.ts";
+import { checkOptions } from "../base/checks.ts";
 import { endingOf } from "../io/file.ts";
 import { type Heightmap, readMask, readRivers, writeRivers } from "../io/mod.ts";
 import { bakeGridAsync, type BakeOptions, carveRiver, extractRivers, type Terrain } from "../mod.ts";
-import { BAKE_RULES } from "../simulation/bake.ts";
+import { BAKE_RULES } from "../bake/bake.ts";
 import { THREAD_RULES, type ThreadOptions } from "../simulation/erode_grid.ts";
 import { MASKS } from "../simulation/layers.ts";
 import { PRESETS } from "../simulation/presets.ts";

@@ -1,5 +1,5 @@
 /** The options that every command has for reading its heightmap. */
-import { pick } from "../grid/checks.ts";
+import { pick } from "../base/checks.ts";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { type Heightmap, readHeightmap, type ReadOptions } from "../io/mod.ts";
 import { READ_RULES } from "../io/options.ts";

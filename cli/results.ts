@@ -1,6 +1,6 @@
 /** The files that `erode` makes of a landscape. */
 import { rangeOf } from "../grid/grid.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import { endingOf, FORMATS } from "../io/file.ts";
 import { heightRangeOf, sourceOf, writeHeightmap, writeMask, type WriteOptions } from "../io/mod.ts";
 import { brief } from "../io/raster.ts";

@@ -1,5 +1,5 @@
 /** Gets a device, and turns what goes wrong on it into errors. */
-import { rule, type Rules } from "../grid/checks.ts";
+import { rule, type Rules } from "../base/checks.ts";
 
 export interface GpuOptions {
   /** Default: one from `requestErosionDevice`, which later calls share. */

@@ -1,6 +1,6 @@
 /** A grid that stays on the GPU, for a renderer. */
-import { checkOptions, count } from "../grid/checks.ts";
-import { completeAsync } from "../grid/work.ts";
+import { checkOptions, count } from "../base/checks.ts";
+import { completeAsync } from "../base/work.ts";
 import { BINDINGS } from "../kernels/emit/wgsl.ts";
 import { ERODE_RULES, type ErodeOptions, type ErodeResult, prepareGrid } from "../simulation/erode_grid.ts";
 import type { Terrain } from "../simulation/layers.ts";

@@ -1,8 +1,8 @@
 /** `erodeGrid` and the bake, with their ticks on a GPU. */
-import { checkOptions, signal } from "../grid/checks.ts";
+import { checkOptions, signal } from "../base/checks.ts";
 import { union } from "../grid/rect.ts";
-import { completeAsync, type Work } from "../grid/work.ts";
-import { BAKE_RULES, type BakedGrid, type BakeOptions, bakeWork } from "../simulation/bake.ts";
+import { completeAsync, type Work } from "../base/work.ts";
+import { BAKE_RULES, type BakedGrid, type BakeOptions, bakeWork } from "../bake/bake.ts";
 import {
   ERODE_RULES,
   type ErodeOptions,

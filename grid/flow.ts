@@ -5,7 +5,7 @@
  */
 import { BucketQueue } from "./bucket_queue.ts";
 import { type Grid, rangeOf } from "./grid.ts";
-import { inSlices, type Work } from "./work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 
 export interface FlowMap {
   /** The ground cells, each after the cell that it drains to. */

@@ -1,5 +1,5 @@
-import { type Check, checkArray, point, rule, scale, size } from "./checks.ts";
-import { inSlices, type Work } from "./work.ts";
+import { type Check, checkArray, point, rule, scale, size } from "../base/checks.ts";
+import { inSlices, type Work } from "../base/work.ts";
 
 /** A position in world units. */
 export interface Point {

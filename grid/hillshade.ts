@@ -1,5 +1,5 @@
 import { checkGrid, type Grid } from "./grid.ts";
-import { checkOptions, scale } from "./checks.ts";
+import { checkOptions, scale } from "../base/checks.ts";
 
 /** Towards the light: from the upper left, 45 degrees up. */
 const SUN = { x: -0.56, y: -0.43, up: 0.708 };

@@ -1,5 +1,5 @@
 /** Halving and doubling a field of values. A coarse cell covers two by two fine ones. */
-import { inSlices, type Work } from "./work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 
 export interface Field {
   readonly columns: number;

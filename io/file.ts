@@ -1,5 +1,5 @@
 /** A file's name and bytes: which format they are, and errors that name the file. */
-import { show } from "../grid/checks.ts";
+import { show } from "../base/checks.ts";
 import { fileName } from "./options.ts";
 
 export type Format = "png" | "tiff" | "asc" | "hgt" | "raw" | "r32";

@@ -1,6 +1,6 @@
 /** Masks and hillshades as images. */
 import { encode } from "fast-png";
-import { checkArray, checkOptions, flag, rule } from "../grid/checks.ts";
+import { checkArray, checkOptions, flag, rule } from "../base/checks.ts";
 import { aGrid, checkShape, type Grid } from "../grid/grid.ts";
 import { hillshade } from "../grid/hillshade.ts";
 import { type Bytes, naming } from "./file.ts";

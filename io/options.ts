@@ -1,5 +1,5 @@
 /** The options for reading and writing heightmaps. */
-import { type Check, finite, flag, oneOf, rule, type Rules, scale, size } from "../grid/checks.ts";
+import { type Check, finite, flag, oneOf, rule, type Rules, scale, size } from "../base/checks.ts";
 import { aGrid, type Grid } from "../grid/grid.ts";
 import type { ByteOrder, Range } from "./raster.ts";
 

@@ -1,5 +1,5 @@
 /** From a file's bytes to a grid. */
-import { checkOptions, scale } from "../grid/checks.ts";
+import { checkOptions, scale } from "../base/checks.ts";
 import { asBytes, type Bytes, checkSignature, type Format, formatOf, FORMATS, naming } from "./file.ts";
 import { decodeAsc } from "./formats/asc.ts";
 import { decodeHgt } from "./formats/hgt.ts";

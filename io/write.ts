@@ -1,8 +1,8 @@
 /** From a grid to a file's bytes. */
-import { checkOptions } from "../grid/checks.ts";
+import { checkOptions } from "../base/checks.ts";
 import { checkGrid, type Grid, rangeOf } from "../grid/grid.ts";
 import type { Field } from "../grid/resample.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import { type Format, formatOf, FORMATS, naming } from "./file.ts";
 import { encodeAsc } from "./formats/asc.ts";
 import { encodePng } from "./formats/png.ts";

@@ -1,5 +1,5 @@
 /** What is measured, in which unit, and what real terrain scores. */
-import { anObject, type Check, checkOptions, orNull, rule, type Rules } from "../grid/checks.ts";
+import { anObject, type Check, checkOptions, orNull, rule, type Rules } from "../base/checks.ts";
 
 /** The least and the most that pass. Either may be infinite. */
 export type Band = readonly [min: number, max: number];

@@ -1,6 +1,6 @@
 /** Measures of where water goes: pits, and how slope and length change with the area drained. */
 import { type FlowMap, stepLength } from "../grid/flow.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import { FEW_CELLS, fitSlope, type Land, type Reading, TOO_SMALL } from "./land.ts";
 
 /** A hollow shallower than this share of the relief is rounding. */

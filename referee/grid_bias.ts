@@ -4,7 +4,7 @@
  * between them. Curvature has a nearly level spectrum, so little leaks from one wavelength to another.
  */
 import { ease, hypot } from "../grid/math.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import type { Land, Reading } from "./land.ts";
 
 const SIDE = 64;

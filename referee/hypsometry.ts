@@ -1,6 +1,6 @@
-import { show } from "../grid/checks.ts";
+import { show } from "../base/checks.ts";
 import type { Grid } from "../grid/grid.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 
 /** Strahler's integral in thousandths, rounded down, from the sum of `count` heights above the lowest. */
 export function permille(sum: number, count: number, relief: number): number {

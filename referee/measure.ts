@@ -1,8 +1,8 @@
 /** Every measure of a terrain, and the verdict. */
-import { checkOptions, rule, type Rules, scale, wholeBetween } from "../grid/checks.ts";
+import { checkOptions, rule, type Rules, scale, wholeBetween } from "../base/checks.ts";
 import { routeFlow } from "../grid/flow.ts";
 import { checkGrid, type Grid, rangeOf } from "../grid/grid.ts";
-import { complete, inSlices, type Work } from "../grid/work.ts";
+import { complete, inSlices, type Work } from "../base/work.ts";
 import { linksOf } from "../rivers/streams.ts";
 import {
   type Band,

@@ -1,6 +1,6 @@
 /** Measures of the channel network. A stream is a run of links of one Horton-Strahler order. */
 import { stepLength } from "../grid/flow.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import type { Link } from "../rivers/streams.ts";
 import { fitSlope, type Reading } from "./land.ts";
 

@@ -1,6 +1,6 @@
 /** Looks for steps and creases along the borders between chunks. */
 import { type Grid, rangeOf } from "../grid/grid.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 
 /** A border between two chunks, or a line of cells beside one, by the first cell after it. */
 interface Line {

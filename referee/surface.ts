@@ -1,6 +1,6 @@
 /** Measures of each cell against its neighbours: slopes and spikes. */
 import { hypot } from "../grid/math.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import { FEW_CELLS, type Land, type Reading, TOO_SMALL } from "./land.ts";
 
 const BINS_A_DEGREE = 10;

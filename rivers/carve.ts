@@ -1,6 +1,6 @@
-import { checkOptions, oneOf, type Rules, scale } from "../grid/checks.ts";
+import { checkOptions, oneOf, type Rules, scale } from "../base/checks.ts";
 import { checkGrid, type Grid, interpolate, rangeOf, withHeights } from "../grid/grid.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import { cutPatch } from "./cut.ts";
 import { type Course, levelCourses } from "./levels.ts";
 import { channelOf } from "./lookup.ts";

@@ -2,7 +2,7 @@
 import type { Point } from "../grid/grid.ts";
 import { hypot } from "../grid/math.ts";
 import type { Rect } from "../grid/rect.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { narrowed, Q14, type Trough } from "./trough.ts";
 
 /** A rectangle of cells, whose cell (i, j) lies at `origin` + (i, j) * `cellSize`. */

@@ -1,5 +1,5 @@
 /** A delta as a tree of forks, from its apex to mouths spread along the coast. */
-import { between, checkOptions, later, type Rules, wholeBetween } from "../grid/checks.ts";
+import { between, checkOptions, later, type Rules, wholeBetween } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp, cos, ease, hypot, mix, sin } from "../grid/math.ts";
 import { chordOf, GENERATE_RULES, type GenerateOptions, place } from "./generate.ts";

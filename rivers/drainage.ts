@@ -1,9 +1,9 @@
 /** Drainage graphs, after Génevaux et al. (2013): order, discharge and slope give each reach its type and its section. */
-import { between, checkOptions, finite, orNull, type Rules, scale } from "../grid/checks.ts";
+import { between, checkOptions, finite, orNull, type Rules, scale } from "../base/checks.ts";
 import { routeFlow } from "../grid/flow.ts";
 import { checkGrid, type Grid } from "../grid/grid.ts";
 import { power } from "../grid/math.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import { USUAL_RAIN } from "../simulation/options.ts";
 import { createRiver, distancesAlong, type River, type RiverPoint, type RiverType, smooth } from "./river.ts";
 import { type Link, linksOf } from "./streams.ts";

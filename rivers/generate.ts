@@ -2,7 +2,7 @@
  * Meanders as a walk whose heading swings like a sine along its length (Langbein and Leopold's sine-generated curve).
  * Every bend draws its own length, swing and lean, and the valley itself wanders.
  */
-import { anObject, between, checkOptions, type Rules, seed } from "../grid/checks.ts";
+import { anObject, between, checkOptions, type Rules, seed } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp, cos, hypot, mix, sin } from "../grid/math.ts";
 import { cutOffOxbows } from "./oxbows.ts";

@@ -1,5 +1,5 @@
 /** Sets the level of a river's bed so that, once carved, it never rises downstream. */
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import type { RiverType } from "./river.ts";
 import { directionAt, SAMPLES, type Survey } from "./survey.ts";
 import { LAYOUT, Q14, toQ14, type Trough, troughOf } from "./trough.ts";

@@ -1,6 +1,6 @@
 /** A river's channel, cut into level ground at height 0. */
-import { point } from "../grid/checks.ts";
-import { complete } from "../grid/work.ts";
+import { point } from "../base/checks.ts";
+import { complete } from "../base/work.ts";
 import { asRiver, type River, type RiverPoint } from "./river.ts";
 import { LAYOUT, narrowed, Q14, toQ14, type Trough, troughOf } from "./trough.ts";
 

@@ -1,5 +1,5 @@
 /** Where a meander loops back near itself, the river breaks through the neck and leaves the loop as a lake. */
-import { between, checkOptions } from "../grid/checks.ts";
+import { between, checkOptions } from "../base/checks.ts";
 import { ease, hypot } from "../grid/math.ts";
 import { channelOf } from "./lookup.ts";
 import { asRiver, createRiver, distancesAlong, pointBetween, type River, type RiverPoint, smooth } from "./river.ts";

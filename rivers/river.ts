@@ -12,7 +12,7 @@ import {
   rule,
   type Rules,
   show,
-} from "../grid/checks.ts";
+} from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { hypot, mix, power } from "../grid/math.ts";
 

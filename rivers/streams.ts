@@ -1,6 +1,6 @@
 /** Cuts the channels of a flow map into links between junctions, with their Horton-Strahler orders. */
 import type { FlowMap } from "../grid/flow.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 
 export interface Link {
   /** Downstream, from a source or a junction to the next junction or an outlet. */

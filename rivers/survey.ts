@@ -1,7 +1,7 @@
 /** Measures the ground along a river, a cell at a time, on its axis and beyond both banks. */
 import type { Point } from "../grid/grid.ts";
 import { clamp, hypot, tanDegrees } from "../grid/math.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import { channelVertices } from "./lookup.ts";
 import { pointBetween, type River, type RiverPoint } from "./river.ts";
 import { LAYOUT, Q14, toQ14 } from "./trough.ts";

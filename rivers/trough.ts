@@ -10,7 +10,7 @@
  * Everything is in Q14 (16384 to a world unit). Vertices are integers, and distances are taken from a segment's own
  * start, so they stay exact however far it lies from the origin.
  */
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 
 export const Q14 = 16384;
 export const toQ14 = (value: number): number => Math.floor(value * Q14 + 0.5);

@@ -1,6 +1,6 @@
 /** Every field of a rectangle of cells, into a save and out of it. */
 import type { Rect } from "../grid/rect.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import { bed } from "../kernels/state.ts";
 import { type Ground, STORED, type Stored } from "../simulation/layers.ts";

@@ -1,7 +1,7 @@
 /** The envelope of a save: a header, packed planes, JSON that refers to them, and a checksum. See docs/saves.md. */
 import crc32 from "crc-32";
-import { show } from "../grid/checks.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { show } from "../base/checks.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import { type Cursor, pack, packedLimit, type Plane, PLANE_TYPES, unpack } from "./packing.ts";
 
 export const FORMAT_VERSION = 1;

@@ -1,5 +1,5 @@
 /** Limits the simulation to the tiles near some points. To their neighbours, paused tiles are an open border. */
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { mend } from "./ground.ts";
 import type { Simulation } from "./simulation.ts";
 import { type Circle, commit, isOutside, link } from "./tiles.ts";

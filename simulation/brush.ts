@@ -12,7 +12,7 @@ import {
   point,
   type Rules,
   size,
-} from "../grid/checks.ts";
+} from "../base/checks.ts";
 import { HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp, ease, hypot, mix } from "../grid/math.ts";

@@ -2,7 +2,7 @@
 import { VOID } from "../grid/fixed_point.ts";
 import { grown } from "../grid/rect.ts";
 import { eachRow } from "../grid/resample.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { bed, EXTRA, type Extra, water } from "../kernels/state.ts";
 import type { Stroke } from "./brush.ts";
 import { addWaterAt, setGround, toField } from "./cells.ts";

@@ -1,5 +1,5 @@
 /** The simulation as a plain function of a grid, with no ECS. */
-import { checkArray, checkOptions, count, rule, type Rules, signal, size } from "../grid/checks.ts";
+import { checkArray, checkOptions, count, rule, type Rules, signal, size } from "../base/checks.ts";
 import { keepAbsent } from "../grid/fixed_point.ts";
 import { aGrid, checkShape, type Point, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
@@ -21,7 +21,7 @@ import { createSimulation, overheadBytes, type Simulation } from "./simulation.t
 import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
 import { WORKERS_RULE } from "./threads/crew.ts";
 import { allCores } from "./threads/pool.ts";
-import { complete, completeAsync, type Work } from "../grid/work.ts";
+import { complete, completeAsync, type Work } from "../base/work.ts";
 
 export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
   /** How long to erode. Default 1000. */

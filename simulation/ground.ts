@@ -2,7 +2,7 @@
 import { VOID } from "../grid/fixed_point.ts";
 import { rockNoise } from "../grid/noise.ts";
 import { blocksOf, grown, intersection, positionsIn, type Rect, union } from "../grid/rect.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { bed, flux, rim, water, weakness } from "../kernels/state.ts";
 import { seaInGrains, toField } from "./cells.ts";
 import { extrasOf, type Ground, STORED, type Stored } from "./layers.ts";

@@ -1,5 +1,5 @@
 /** The arrays beside heights that a terrain can come with, and how each lies in a field. */
-import { checkArray, checkCells } from "../grid/checks.ts";
+import { checkArray, checkCells } from "../base/checks.ts";
 import { quantize, VOID } from "../grid/fixed_point.ts";
 import type { Grid } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";

@@ -5,7 +5,7 @@ import { bed, sediment } from "../kernels/state.ts";
 import { grainOf } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
 import { indexOf, type Part, type Tile } from "./tiles.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 
 /** Where the ground is and where it came from, in grains, counted from height 0. */
 export interface Ledger {

@@ -10,7 +10,7 @@ import {
   scale,
   seed,
   wholeBetween,
-} from "../grid/checks.ts";
+} from "../base/checks.ts";
 import { grainHeight, GRAINS_PER_CELL, HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
 import { tanDegrees } from "../grid/math.ts";
 import type { Settings } from "../kernels/state.ts";

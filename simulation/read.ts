@@ -1,6 +1,6 @@
 /** Reads a simulation in the game's units, between ticks. */
 import type { Rect } from "../grid/rect.ts";
-import { complete, type Work } from "../grid/work.ts";
+import { complete, type Work } from "../base/work.ts";
 import { type View, VIEWS } from "../kernels/view.ts";
 import { type Layer, LAYERS, MASKS, type Terrain } from "./layers.ts";
 import { runProgram, type Simulation, viewProgram } from "./simulation.ts";

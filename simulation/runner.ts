@@ -1,5 +1,5 @@
 /** Ways to advance a simulation by many ticks, for `erodeGrid` and the bake. */
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { isShared } from "../kernels/emit/program.ts";
 import { type Arena, createArena, sharedMemory } from "./arena.ts";
 import type { Simulation } from "./simulation.ts";

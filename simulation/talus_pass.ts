@@ -1,5 +1,5 @@
 /** The talus kernel on a plain array of integers, for voxel worlds and other integer heightmaps. */
-import { checkArray, checkOptions, type Rules, size, wholeBetween } from "../grid/checks.ts";
+import { checkArray, checkOptions, type Rules, size, wholeBetween } from "../base/checks.ts";
 import { blocksOf, grown, intersection, positionsIn, type Rect } from "../grid/rect.ts";
 import { createLayout, HALO, LANES, SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { linkMovers, linkProgram, type Movers, type Program, type Recipe } from "../kernels/emit/program.ts";

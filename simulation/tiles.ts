@@ -13,7 +13,7 @@ import type { Numeric } from "../kernels/expression.ts";
 import { BASIC_FIELDS, bed, rim } from "../kernels/state.ts";
 import { allocate, type Arena, reserve } from "./arena.ts";
 import { FINISHED } from "./threads/jobs.ts";
-import { fill, type Work } from "../grid/work.ts";
+import { fill, type Work } from "../base/work.ts";
 
 export interface Tile extends Readonly<Rect> {
   readonly address: number;

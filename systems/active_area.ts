@@ -1,4 +1,4 @@
-import { notNegative, point, rule } from "../grid/checks.ts";
+import { notNegative, point, rule } from "../base/checks.ts";
 import { limitTo } from "../simulation/active_area.ts";
 import { inCells } from "../simulation/brush.ts";
 import type { Circle } from "../simulation/tiles.ts";

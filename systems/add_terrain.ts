@@ -1,5 +1,5 @@
 /** Checks new ground, and cuts it into chunks. Nothing changes until all of it has passed. */
-import { checkOptions, later, type Rules, wholeBetween } from "../grid/checks.ts";
+import { checkOptions, later, type Rules, wholeBetween } from "../base/checks.ts";
 import { aGrid, checkShape, type Grid, type Point } from "../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../grid/rect.ts";
 import { anchorOf, stateBytes } from "../simulation/erode_grid.ts";

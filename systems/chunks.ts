@@ -1,6 +1,6 @@
 /** Chunk entities: made and removed at once, and loaded into the simulation through the queue. */
 import { forget } from "../components/components.ts";
-import { show } from "../grid/checks.ts";
+import { show } from "../base/checks.ts";
 import { fromGrains, keepAbsent } from "../grid/fixed_point.ts";
 import type { Point } from "../grid/grid.ts";
 import { blockKey, blocksOf, positionsIn, type Rect } from "../grid/rect.ts";
@@ -11,7 +11,7 @@ import type { Ground } from "../simulation/layers.ts";
 import { tally } from "../simulation/ledger.ts";
 import { grainOf } from "../simulation/options.ts";
 import { partsOf } from "../simulation/tiles.ts";
-import { touch, type Work } from "../grid/work.ts";
+import { touch, type Work } from "../base/work.ts";
 import { flagNeighbours, markChanged } from "./changed.ts";
 import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
 import { attach, despawn, spawn } from "./entities.ts";

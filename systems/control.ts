@@ -1,8 +1,8 @@
 /** Changing a world's options, and advancing it by hand. */
-import { checkOptions, count, pick } from "../grid/checks.ts";
+import { checkOptions, count, pick } from "../base/checks.ts";
 import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../simulation/options.ts";
 import { setPhysics, sweepsFor } from "../simulation/simulation.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { HYDRAULIC } from "./frame.ts";
 import { EROSION_RULES, LIVE_RULES, type LiveOptions, PACE_RULES } from "./options.ts";

@@ -1,4 +1,4 @@
-import { pick } from "../grid/checks.ts";
+import { pick } from "../base/checks.ts";
 import { createComponents } from "../components/components.ts";
 import { rockPatterns } from "../grid/noise.ts";
 import { createLayout } from "../kernels/emit/layout.ts";

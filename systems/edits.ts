@@ -1,6 +1,6 @@
-import { checkOptions, count, flag } from "../grid/checks.ts";
+import { checkOptions, count, flag } from "../base/checks.ts";
 import { blocksNear, isEmpty, type Rect } from "../grid/rect.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { checkEdit, type Edit, type Stroke, strokeOf } from "../simulation/brush.ts";
 import { applyStroke, extrasFor } from "../simulation/edit.ts";
 import { sweepsFor } from "../simulation/simulation.ts";

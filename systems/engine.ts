@@ -1,9 +1,9 @@
 /** Everything behind one world's `Erosion`. */
 import type { Components } from "../components/components.ts";
-import { show } from "../grid/checks.ts";
+import { show } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import type { Course } from "../rivers/levels.ts";
 import type { Trough } from "../rivers/trough.ts";
 import type { Simulation } from "../simulation/simulation.ts";

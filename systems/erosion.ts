@@ -1,6 +1,6 @@
 /** The plugin: one world's components and systems. */
 import type { Components } from "../components/components.ts";
-import { checkOptions, rule, show } from "../grid/checks.ts";
+import { checkOptions, rule, show } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { type Physics, resolvePhysics } from "../simulation/options.ts";
 import { clearChanged } from "./changed.ts";

@@ -1,5 +1,5 @@
 /** Gates for a game's own tests. Each throws a plain `Error`, so any test runner will do. */
-import { between, checkOptions, finite, show, wholeBetween } from "../grid/checks.ts";
+import { between, checkOptions, finite, show, wholeBetween } from "../base/checks.ts";
 import { checkGrid, type Grid } from "../grid/grid.ts";
 import { type Bands, outside } from "../referee/bands.ts";
 import { checkMeasureOptions, type MeasureOptions, measureTerrain, type TerrainReport } from "../referee/measure.ts";

@@ -4,7 +4,7 @@ import { copyCells, NOWHERE, union } from "../grid/rect.ts";
 import { hashState } from "../simulation/hash.ts";
 import { countLedger, type Ledger } from "../simulation/ledger.ts";
 import { type ErodedGrid, readArrays } from "../simulation/read.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import { type Engine, engineOf } from "./engine.ts";
 import { settle } from "./scheduler.ts";
 

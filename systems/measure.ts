@@ -1,7 +1,7 @@
 /** Measures a live world: the world stands still while its heights are copied, and goes on while they are measured. */
 import type { Grid } from "../grid/grid.ts";
 import { copyCells, intersection, NOWHERE, union } from "../grid/rect.ts";
-import { inSlices, type Work } from "../grid/work.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import { checkMeasureOptions, type MeasureOptions, measuring, type TerrainReport } from "../referee/measure.ts";
 import { readViews } from "../simulation/read.ts";
 import { type Engine, engineOf } from "./engine.ts";

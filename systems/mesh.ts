@@ -3,7 +3,7 @@
  * Positions count from the chunk's first cell, so that they stay exact far from the origin. A chunk has a vertex on each of
  * its cells and on the first of the next chunk's, and normals look across the border, so neighbours meet with no crack or line.
  */
-import { anObject, notNegative, show } from "../grid/checks.ts";
+import { anObject, notNegative, show } from "../base/checks.ts";
 import { chunkOf } from "./chunks.ts";
 import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
 import type { Vector } from "./queries.ts";

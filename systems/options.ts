@@ -1,4 +1,4 @@
-import { between, callable, count, notNegative, point, rule, type Rules, scale, wholeBetween } from "../grid/checks.ts";
+import { between, callable, count, notNegative, point, rule, type Rules, scale, wholeBetween } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
 import { PHYSICS_RULES, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../simulation/options.ts";
 import { WORKERS_RULE } from "../simulation/threads/crew.ts";

@@ -1,5 +1,5 @@
 /** What happens in a tick before its sweeps: rivers that are being carved take a step, and sources pour. */
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { pour, tilesUnder } from "../simulation/sources.ts";
 import { beginTick } from "../simulation/tick.ts";
 import type { Engine } from "./engine.ts";

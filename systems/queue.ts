@@ -1,6 +1,6 @@
 /** Every change to a world waits here for a tick boundary, and takes effect in the order it was made. */
-import { checkOptions, count } from "../grid/checks.ts";
-import type { Work } from "../grid/work.ts";
+import { checkOptions, count } from "../base/checks.ts";
+import type { Work } from "../base/work.ts";
 import type { Edit } from "../simulation/brush.ts";
 import type { PhysicsOptions } from "../simulation/options.ts";
 import type { Circle } from "../simulation/tiles.ts";

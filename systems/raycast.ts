@@ -1,5 +1,5 @@
 /** Casts a ray against the ground's mesh. */
-import { anObject, between, finite } from "../grid/checks.ts";
+import { anObject, between, finite } from "../base/checks.ts";
 import { clamp } from "../grid/math.ts";
 import { type ChunkRecord, type Engine, engineOf } from "./engine.ts";
 import type { Vector } from "./queries.ts";

@@ -1,7 +1,7 @@
 /** The referee system's work: a report every few ticks, and the measures that were asked for. It only reads the state. */
 import { permille } from "../referee/hypsometry.ts";
 import { type Ledger, ledgerOf, type Tally, tally } from "../simulation/ledger.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import type { ChunkRecord, Engine } from "./engine.ts";
 import type { Measurement, MeasureRequest } from "./measure.ts";
 

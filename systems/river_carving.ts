@@ -2,7 +2,7 @@
 import { GRAINS_PER_CELL, HEIGHT_LIMIT, VOID } from "../grid/fixed_point.ts";
 import { hypot } from "../grid/math.ts";
 import type { Rect } from "../grid/rect.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { bed, EXTRA, rim } from "../kernels/state.ts";
 import { cutPatch } from "../rivers/cut.ts";
 import { LAYOUT, narrowed, Q14 } from "../rivers/trough.ts";

@@ -1,7 +1,7 @@
 /** How much water a carved river takes, and where it enters. */
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
 import { hypot } from "../grid/math.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { DIAGONAL, GAIN } from "../kernels/flux.ts";
 import type { Course } from "../rivers/levels.ts";
 import { LAYOUT, Q14 } from "../rivers/trough.ts";

@@ -1,9 +1,9 @@
 /** River entities: made at once, and levelled and carved through the queue. */
 import { forget } from "../components/components.ts";
-import { between, callable, checkOptions, count, type Rules, show, wholeBetween } from "../grid/checks.ts";
+import { between, callable, checkOptions, count, type Rules, show, wholeBetween } from "../base/checks.ts";
 import { interpolate, type Point } from "../grid/grid.ts";
 import { grown, NOWHERE, type Rect, union } from "../grid/rect.ts";
-import { complete, type Work } from "../grid/work.ts";
+import { complete, type Work } from "../base/work.ts";
 import { EXTRA } from "../kernels/state.ts";
 import { crosses } from "../rivers/cut.ts";
 import { levelCourses } from "../rivers/levels.ts";

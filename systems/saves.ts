@@ -1,6 +1,6 @@
 /** Saving a whole world, and loading one in its place. docs/saves.md describes what is written. */
 import type { Point } from "../grid/grid.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import type { Extra } from "../kernels/state.ts";
 import type { Course } from "../rivers/levels.ts";
 import { asRivers } from "../rivers/river.ts";

@@ -1,7 +1,7 @@
 /** Taking a chunk out of a world with all its state, and putting it back. */
 import { VOID } from "../grid/fixed_point.ts";
 import type { Rect } from "../grid/rect.ts";
-import { complete, type Work } from "../grid/work.ts";
+import { complete, type Work } from "../base/work.ts";
 import { saveCells, type SavedCells, unpackCells } from "../saves/cells.ts";
 import { asBytes, checkSave, contentOf, type Packed, planeOf, SaveWriter } from "../saves/container.ts";
 import { sweepsFor } from "../simulation/simulation.ts";

@@ -1,8 +1,8 @@
 /** Springs, drains and storms as entities. */
 import { forget } from "../components/components.ts";
-import { between, type Check, checkOptions, count, finite, notNegative, point, show } from "../grid/checks.ts";
+import { between, type Check, checkOptions, count, finite, notNegative, point, show } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
-import type { Work } from "../grid/work.ts";
+import type { Work } from "../base/work.ts";
 import { inCells } from "../simulation/brush.ts";
 import { placeAt, type Source, sourceOf } from "../simulation/sources.ts";
 import { type Engine, engineOf, latticeOf, type SourceRecord } from "./engine.ts";

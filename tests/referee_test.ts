@@ -10,7 +10,7 @@ import {
 } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { hills, island } from "../examples/terrain.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import {
   addChunk,
   assertHash,

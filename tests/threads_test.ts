@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { createWorld } from "bitecs";
 import * as library from "../mod.ts";
 import { prepareGrid } from "../simulation/erode_grid.ts";
-import { complete } from "../grid/work.ts";
+import { complete } from "../base/work.ts";
 import { onThreads } from "../simulation/runner.ts";
 import { startBatch } from "../simulation/threads/batch.ts";
 import { Crew } from "../simulation/threads/crew.ts";

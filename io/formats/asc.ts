@@ -1,5 +1,5 @@
 /** ESRI ASCII grids: keys and values in any order, then the heights from the north-west, however they are spaced. */
-import { show } from "../../grid/checks.ts";
+import { show } from "../../base/checks.ts";
 import { freeNodata, markNodata } from "../nodata.ts";
 import type { ReadOptions } from "../options.ts";
 import { checkSize, type Note, type Place, type Raster } from "../raster.ts";

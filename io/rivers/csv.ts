@@ -2,7 +2,7 @@
 import { FOOT } from "../raster.ts";
 // @ts-types="@types/papaparse"
 import Papa from "papaparse";
-import { show } from "../../grid/checks.ts";
+import { show } from "../../base/checks.ts";
 import type { RiverOptions, RiverPointInput } from "../../rivers/river.ts";
 import { checkCommas, numberOf } from "../text.ts";
 

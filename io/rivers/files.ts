@@ -1,5 +1,5 @@
 /** Rivers from and to files, placed on a grid. */
-import { anObject, checkOptions, rule, type Rules } from "../../grid/checks.ts";
+import { anObject, checkOptions, rule, type Rules } from "../../base/checks.ts";
 import { aGrid, type Grid, type Point } from "../../grid/grid.ts";
 import {
   asRivers,

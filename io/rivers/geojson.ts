@@ -1,5 +1,5 @@
 /** River lines as GeoJSON (RFC 7946). A feature's properties are a river's options. */
-import { show } from "../../grid/checks.ts";
+import { show } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
 import { type River, RIVER_TYPES, type RiverOptions } from "../../rivers/river.ts";
 import { messageOf } from "../file.ts";

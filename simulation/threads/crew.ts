@@ -1,5 +1,5 @@
 /** The threads that work on one simulation, which may be the calling thread alone. */
-import { wholeBetween } from "../../grid/checks.ts";
+import { wholeBetween } from "../../base/checks.ts";
 import type { Program } from "../../kernels/emit/program.ts";
 import { allocate } from "../arena.ts";
 import type { Simulation } from "../simulation.ts";

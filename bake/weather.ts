@@ -1,15 +1,15 @@
 /** Runs the kernels on one level of a bake. */
-import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
-import { inSlices, type Work } from "../../grid/work.ts";
-import { createLayout } from "../../kernels/emit/layout.ts";
-import { bytesFor } from "../erode_grid.ts";
-import type { Runner } from "../runner.ts";
-import { loadGround } from "../ground.ts";
-import { type Ground, LAYERS, MASKS } from "../layers.ts";
-import { countLedger, type Ledger } from "../ledger.ts";
-import { type Physics, USUAL_RAIN } from "../options.ts";
-import { viewing } from "../read.ts";
-import { createSimulation, setPhysics } from "../simulation.ts";
+import { GRAINS_PER_CELL, VOID } from "../grid/fixed_point.ts";
+import { inSlices, type Work } from "../base/work.ts";
+import { createLayout } from "../kernels/emit/layout.ts";
+import { bytesFor } from "../simulation/erode_grid.ts";
+import type { Runner } from "../simulation/runner.ts";
+import { loadGround } from "../simulation/ground.ts";
+import { type Ground, LAYERS, MASKS } from "../simulation/layers.ts";
+import { countLedger, type Ledger } from "../simulation/ledger.ts";
+import { type Physics, USUAL_RAIN } from "../simulation/options.ts";
+import { viewing } from "../simulation/read.ts";
+import { createSimulation, setPhysics } from "../simulation/simulation.ts";
 import type { Level } from "./levels.ts";
 
 export interface Weathering {

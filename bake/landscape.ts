@@ -1,14 +1,14 @@
 /** The bake from start to end: each level is enlarged from the last, drained, lifted and eroded. */
-import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
-import { routeFlow } from "../../grid/flow.ts";
-import { rangeOf, withHeights } from "../../grid/grid.ts";
-import { clamp, mix } from "../../grid/math.ts";
-import { inSlices, type Work } from "../../grid/work.ts";
-import { MASKS, type Terrain } from "../layers.ts";
-import type { Ledger } from "../ledger.ts";
-import { type Physics, USUAL_RAIN } from "../options.ts";
-import { PRESETS } from "../presets.ts";
-import type { Runner } from "../runner.ts";
+import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
+import { routeFlow } from "../grid/flow.ts";
+import { rangeOf, withHeights } from "../grid/grid.ts";
+import { clamp, mix } from "../grid/math.ts";
+import { inSlices, type Work } from "../base/work.ts";
+import { MASKS, type Terrain } from "../simulation/layers.ts";
+import type { Ledger } from "../simulation/ledger.ts";
+import { type Physics, USUAL_RAIN } from "../simulation/options.ts";
+import { PRESETS } from "../simulation/presets.ts";
+import type { Runner } from "../simulation/runner.ts";
 import { drain, uplift } from "./drain.ts";
 import { type Level, type Pyramid, pyramidOf } from "./levels.ts";
 import { refined, sideOf } from "./refine.ts";

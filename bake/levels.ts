@@ -2,10 +2,10 @@
  * The input at every size that the bake works at. Heights are counted up from the lowest, in cells of their own level,
  * and scaled to one steepness, so that gentle and steep ground get the same valleys.
  */
-import { rangeOf } from "../../grid/grid.ts";
-import { eachRow, type Field, fieldLike, fillGaps, halved, slopeAt } from "../../grid/resample.ts";
-import { inSlices, type Work } from "../../grid/work.ts";
-import { MASKS, type Masks, type Terrain } from "../layers.ts";
+import { rangeOf } from "../grid/grid.ts";
+import { eachRow, type Field, fieldLike, fillGaps, halved, slopeAt } from "../grid/resample.ts";
+import { inSlices, type Work } from "../base/work.ts";
+import { MASKS, type Masks, type Terrain } from "../simulation/layers.ts";
 
 export interface Level extends Field, Masks {
   readonly absent?: Uint8Array;

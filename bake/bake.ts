@@ -1,14 +1,20 @@
 /** Noise to finished landscape, at once or a little in each frame. */
-import { between, callable, checkCells, checkOptions, type Rules } from "../grid/checks.ts";
+import { between, callable, checkCells, checkOptions, type Rules } from "../base/checks.ts";
 import { aGrid, checkGrid, nameCell, withHeights } from "../grid/grid.ts";
-import { complete, completeAsync, type Work } from "../grid/work.ts";
-import { type BakedGrid, bakeLandscape } from "./bake/landscape.ts";
-import { LAYOUT } from "./bake/weather.ts";
-import { bytesFor, THREAD_RULES, type ThreadOptions } from "./erode_grid.ts";
-import { LAYERS, MASKS, type Terrain } from "./layers.ts";
-import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics, TERRAIN_RULES, type TerrainOptions } from "./options.ts";
-import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
-import { allCores } from "./threads/pool.ts";
+import { complete, completeAsync, type Work } from "../base/work.ts";
+import { type BakedGrid, bakeLandscape } from "./landscape.ts";
+import { LAYOUT } from "./weather.ts";
+import { bytesFor, THREAD_RULES, type ThreadOptions } from "../simulation/erode_grid.ts";
+import { LAYERS, MASKS, type Terrain } from "../simulation/layers.ts";
+import {
+  PHYSICS_RULES,
+  type PhysicsOptions,
+  resolvePhysics,
+  TERRAIN_RULES,
+  type TerrainOptions,
+} from "../simulation/options.ts";
+import { onThreads, type Runner, THIS_THREAD } from "../simulation/runner.ts";
+import { allCores } from "../simulation/threads/pool.ts";
 
 export type { BakedGrid };
 

@@ -2,9 +2,9 @@
  * Shapes a level along its own flow paths before the water runs on it. Rain alone would need thousands of ticks to fill a
  * basin and cut through its rim, and with no uplift it would only wear the mountains flat.
  */
-import { type FlowMap, stepLength } from "../../grid/flow.ts";
-import { clamp, mix } from "../../grid/math.ts";
-import { inSlices, type Work } from "../../grid/work.ts";
+import { type FlowMap, stepLength } from "../grid/flow.ts";
+import { clamp, mix } from "../grid/math.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import type { Level } from "./levels.ts";
 import { sideOf } from "./refine.ts";
 

@@ -1,8 +1,8 @@
 /** Carries a level's eroded ground to the next finer level. */
-import { clamp } from "../../grid/math.ts";
-import { rockNoise } from "../../grid/noise.ts";
-import { doubled, eachRow, type Field, fieldLike, fillGaps, slopeAt, smoothed } from "../../grid/resample.ts";
-import { inSlices, type Work } from "../../grid/work.ts";
+import { clamp } from "../grid/math.ts";
+import { rockNoise } from "../grid/noise.ts";
+import { doubled, eachRow, type Field, fieldLike, fillGaps, slopeAt, smoothed } from "../grid/resample.ts";
+import { inSlices, type Work } from "../base/work.ts";
 import type { Level } from "./levels.ts";
 
 /** How far valleys are bent as they are enlarged, in coarse cells. Straight ones would line up with the grid. */
