@@ -39,26 +39,23 @@ export type { Ledger } from "./simulation/ledger.ts";
 export type { PhysicsOptions, TerrainOptions } from "./simulation/options.ts";
 export type { ErodedGrid } from "./simulation/read.ts";
 export { type TalusOptions, talusPass } from "./simulation/talus_pass.ts";
-export { addChunk, addTerrain, type ChunkInput } from "./systems/add_terrain.ts";
-export { removeChunk } from "./systems/chunks.ts";
-export { runTicks, setOptions } from "./systems/control.ts";
-export { createErosion, type Erosion, type System, type Systems } from "./systems/erosion.ts";
-export { assertHash, assertLedger, assertNoSeams, assertTerrain, type SeamOptions } from "./systems/gates.ts";
-export { massLedger, readTerrain, stateHash } from "./systems/inspect.ts";
-export { type Measurement, requestMeasure } from "./systems/measure.ts";
-export type { ErosionOptions, LiveOptions } from "./systems/options.ts";
-export type { Timing } from "./systems/queue.ts";
-export type { RefereeReport } from "./systems/referee.ts";
-export { addRiver, type AddRiverOptions, removeRiver } from "./systems/rivers.ts";
-export type { Edit } from "./simulation/brush.ts";
-export { setActiveArea } from "./systems/active_area.ts";
-export { type Collider, writeCollider } from "./systems/collider.ts";
-export { editTerrain } from "./systems/edits.ts";
-export { createMeshArrays, type MeshArrays, type MeshCounts, writeGroundMesh, writeWaterMesh } from "./systems/mesh.ts";
-export { heightAt, normalAt, type Vector, waterDepthAt, waterVelocityAt } from "./systems/queries.ts";
-export { castRay, type Ray, type RayHit } from "./systems/raycast.ts";
-export { loadTerrain, saveTerrain } from "./systems/saves.ts";
-export { restoreChunk, storeChunk, type StoredChunk } from "./systems/streaming.ts";
+export { createErosion, type Erosion, type Systems } from "./systems/erosion.ts";
+export type { System } from "./systems/scheduler.ts";
+export { setActiveArea } from "./world/area/active_area.ts";
+export type { Timing } from "./world/changes.ts";
+export { addChunk, addTerrain, type ChunkInput } from "./world/chunks/add.ts";
+export { removeChunk } from "./world/chunks/lifecycle.ts";
+export type { Edit } from "./world/edits/edit.ts";
+export { type EditOptions, editTerrain } from "./world/edits/edit_terrain.ts";
+export { assertHash, assertLedger, assertNoSeams, assertTerrain, type SeamOptions } from "./world/gates/gates.ts";
+export { massLedger, readTerrain, stateHash } from "./world/gates/inspect.ts";
+export { disposeErosion, type ErosionHandle } from "./world/handle.ts";
+export type { ErosionOptions, LiveOptions } from "./world/options/rules.ts";
+export { setOptions } from "./world/options/set_options.ts";
+export type { Measurement, RefereeReport } from "./world/referee/reports.ts";
+export { requestMeasure } from "./world/referee/request_measure.ts";
+export { addRiver, type AddRiverOptions, removeRiver } from "./world/rivers/functions.ts";
+export { loadTerrain, saveTerrain } from "./world/saves/functions.ts";
 export {
   addDrain,
   addSpring,
@@ -66,5 +63,17 @@ export {
   removeSource,
   type SpringOptions,
   type StormOptions,
-} from "./systems/water_sources.ts";
-export { whenIdle } from "./systems/threaded.ts";
+} from "./world/sources/functions.ts";
+export { restoreChunk, storeChunk, type StoredChunk } from "./world/streaming/streaming.ts";
+export { type Collider, writeCollider } from "./world/surface/collider.ts";
+export {
+  createMeshArrays,
+  type MeshArrays,
+  type MeshCounts,
+  writeGroundMesh,
+  writeWaterMesh,
+} from "./world/surface/mesh.ts";
+export { heightAt, normalAt, waterDepthAt, waterVelocityAt } from "./world/surface/queries.ts";
+export { castRay, type Ray, type RayHit } from "./world/surface/raycast.ts";
+export type { Vector } from "./world/surface/surface.ts";
+export { runTicks, whenIdle } from "./world/ticking/functions.ts";

@@ -1,11 +1,12 @@
 /** Noise to finished landscape, at once or a little in each frame. */
-import { between, callable, checkCells, checkOptions, type Rules } from "../base/checks.ts";
+import { between, callable, checkOptions, type Rules } from "../base/checks.ts";
 import { aGrid, checkGrid, nameCell, withHeights } from "../grid/grid.ts";
 import { complete, completeAsync, type Work } from "../base/work.ts";
 import { type BakedGrid, bakeLandscape } from "./landscape.ts";
 import { LAYOUT } from "./weather.ts";
 import { bytesFor, THREAD_RULES, type ThreadOptions } from "../simulation/erode_grid.ts";
-import { LAYERS, MASKS, type Terrain } from "../simulation/layers.ts";
+import { MASKS, type Terrain } from "../simulation/layers.ts";
+import { checkLayer, checkProperties } from "../simulation/terrain.ts";
 import {
   PHYSICS_RULES,
   type PhysicsOptions,
@@ -61,11 +62,12 @@ export function bakeWork(grid: Terrain, options: BakeOptions, runner: Runner): W
   aGrid("grid", grid);
   bytesFor(grid.columns, grid.rows, LAYOUT);
   checkGrid(grid);
+  checkProperties(grid);
   const hole = grid.heights.findIndex((height, i) => (height === -9999 || height === -32768) && !grid.absent?.[i]);
   if (hole >= 0) throw new RangeError(`${nameCell(grid, hole)}, which stands for no data; mark such cells in absent`);
   const copy: Terrain = withHeights(grid, grid.heights.slice());
   for (const name of MASKS.filter((name) => grid[name] !== undefined)) {
-    checkCells(name, grid[name]!, { cells: grid.heights.length, max: LAYERS[name].max! });
+    checkLayer(grid, name, 1);
     copy[name] = grid[name]!.slice();
   }
   const physics = { ...resolvePhysics(grid.cellSize, given), seaLevel };

@@ -5,7 +5,7 @@
 import { rangeOf } from "../grid/grid.ts";
 import { eachRow, type Field, fieldLike, fillGaps, halved, slopeAt } from "../grid/resample.ts";
 import { inSlices, type Work } from "../base/work.ts";
-import { MASKS, type Masks, type Terrain } from "../simulation/layers.ts";
+import { LAYERS, MASKS, type Masks, type Terrain } from "../simulation/layers.ts";
 
 export interface Level extends Field, Masks {
   readonly absent?: Uint8Array;
@@ -63,7 +63,8 @@ export function* pyramidOf(
   const lowest = seaLevel !== null && seaLevel < highest
     ? Math.max(deepest, seaLevel - SHELF * (highest - seaLevel))
     : deepest;
-  const fields = [fieldLike(terrain)], masks: Masks[] = [terrain];
+  const fields = [fieldLike(terrain)],
+    masks: Masks[] = [Object.fromEntries(MASKS.map((name) => [name, terrain[name]]))];
   yield* inSlices(heights.length, (from, to) => {
     for (let i = from; i < to; i++) fields[0].values[i] = absent?.[i] ? NaN : Math.max(0, heights[i] - lowest);
   });
@@ -73,10 +74,11 @@ export function* pyramidOf(
   ) {
     const finer = masks.at(-1)!, coarser: Masks = {};
     for (const name of MASKS) {
-      if (finer[name]) coarser[name] = (yield* halved({ ...field, values: finer[name] })).values;
+      if (!finer[name]) continue;
+      const { values } = yield* halved({ ...field, values: finer[name] });
+      const { max, spread } = LAYERS[name];
+      coarser[name] = spread === 1 ? values : values.map((value) => Math.min(max, spread * value));
     }
-    // Protection spreads as it coarsens, so that a road is left on a shoulder and not on a wall.
-    coarser.protection = coarser.protection?.map((share) => Math.min(1, 1.7 * share));
     masks.push(coarser);
     fields.push(field = yield* halved(field, true));
   }
@@ -88,7 +90,7 @@ export function* pyramidOf(
 
   const levels: Level[] = [];
   for (const [halvings, field] of fields.entries()) {
-    const own = scale / (1 << halvings), { values } = field, { rain, hardness, protection } = masks[halvings];
+    const own = scale / (1 << halvings), { values } = field;
     const holes = absent && new Uint8Array(values.length);
     yield* eachRow(field, (y) => {
       for (let i = y * field.columns; i < (y + 1) * field.columns; i++) {
@@ -96,7 +98,7 @@ export function* pyramidOf(
       }
     });
     yield* fillGaps(field);
-    levels.unshift({ ...field, absent: holes, rain, hardness, protection, halvings, scale: own });
+    levels.unshift({ ...field, ...masks[halvings], absent: holes, halvings, scale: own });
   }
   return { levels, lowest, relief, step: yield* stepOf(terrain) };
 }

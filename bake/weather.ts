@@ -5,7 +5,8 @@ import { createLayout } from "../kernels/emit/layout.ts";
 import { bytesFor } from "../simulation/erode_grid.ts";
 import type { Runner } from "../simulation/runner.ts";
 import { loadGround } from "../simulation/ground.ts";
-import { type Ground, LAYERS, MASKS } from "../simulation/layers.ts";
+import { LAYERS, MASKS } from "../simulation/layers.ts";
+import type { Ground } from "../simulation/terrain.ts";
 import { countLedger, type Ledger } from "../simulation/ledger.ts";
 import { type Physics, USUAL_RAIN } from "../simulation/options.ts";
 import { viewing } from "../simulation/read.ts";
@@ -66,7 +67,7 @@ function* groundOn(heights: Float32Array, { level, area }: Weathering): Work<Gro
         Math.min(1, level.rain?.[i] ?? 1);
     }
     for (const name of MASKS) {
-      for (let i = from; level[name] && i < to; i++) layers[name]![i] = level[name][i] - (LAYERS[name].usual ?? 0);
+      for (let i = from; level[name] && i < to; i++) layers[name]![i] = level[name][i] - LAYERS[name].usual;
     }
   });
   return { x: 0, y: 0, columns: level.columns, rows: level.rows, grains, layers };

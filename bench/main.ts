@@ -7,7 +7,9 @@ import { rivers } from "./rivers.ts";
 import { game, sleep } from "./game.ts";
 import { gpu } from "./gpu.ts";
 import { runtimes } from "./runtimes.ts";
-import { threads } from "./threads.ts";
+import { memory } from "./memory.ts";
+import { scale } from "./scale.ts";
+import { sources, threads } from "./threads.ts";
 import { report } from "./measure.ts";
 
 const SCENES: Record<string, (unit: number) => unknown> = {
@@ -19,7 +21,10 @@ const SCENES: Record<string, (unit: number) => unknown> = {
   sleep,
   game,
   files,
+  scale,
   threads,
+  sources,
+  memory,
   gpu,
   runtimes,
 };

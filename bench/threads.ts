@@ -1,8 +1,38 @@
 /** Worker threads, through `erodeGridAsync` and the systems. */
 import { hills } from "../examples/terrain.ts";
-import { addTerrain, bakeGridAsync, erodeGridAsync, runTicks } from "../mod.ts";
+import { addSpring, addStorm, addTerrain, bakeGridAsync, disposeErosion, erodeGridAsync, runTicks } from "../mod.ts";
 import { createGame } from "./erosion.ts";
 import { percentile, report, timed } from "./measure.ts";
+
+const FRAME_MS = 15;
+
+/** The ticks in a second of a world on one worker, with a frame about every 16 ms. */
+async function tickRate(size: number, withSources: boolean): Promise<number> {
+  const { erosion, play } = createGame({ workers: 1 });
+  addTerrain(erosion, hills(size, 2));
+  for (let i = 0; withSources && i < 20; i++) {
+    addSpring(erosion, { x: (i + 0.5) * size / 2, y: (i * 7 % 20 + 0.5) * size / 2, flow: 50 });
+  }
+  if (withSources) addStorm(erosion, { x: 0, y: 0, radius: 200, rain: 1e-3, velocity: { x: 0.1, y: 0.1 } });
+  runTicks(erosion, 10);
+  const spent = await timed(async () => {
+    for (let frame = 0; frame < 400; frame++) {
+      play(1);
+      await new Promise((resume) => setTimeout(resume, FRAME_MS));
+    }
+  });
+  const ticks = erosion.tick - 10;
+  disposeErosion(erosion);
+  return ticks / spent * 1000;
+}
+
+/** What springs and a storm cost a world on workers. */
+export async function sources(): Promise<void> {
+  for (const size of [256, 1024]) {
+    const share = await tickRate(size, true) / await tickRate(size, false);
+    report(`one worker, ${size} a side, 20 springs and a storm: share of the ticks without`, share, { atLeast: 0.9 });
+  }
+}
 
 export async function threads(unit: number): Promise<void> {
   for (const [size, tries] of [[128, 9], [1024, 2], [2048, 1]]) {

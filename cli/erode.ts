@@ -7,18 +7,18 @@ import { type Heightmap, readMask, readRivers, writeRivers } from "../io/mod.ts"
 import { bakeGridAsync, type BakeOptions, carveRiver, extractRivers, type Terrain } from "../mod.ts";
 import { BAKE_RULES } from "../bake/bake.ts";
 import { THREAD_RULES, type ThreadOptions } from "../simulation/erode_grid.ts";
-import { MASKS } from "../simulation/layers.ts";
+import { LAYERS, type MaskName, MASKS } from "../simulation/layers.ts";
 import { PRESETS } from "../simulation/presets.ts";
 import { checkOutputs, load, type Output, save } from "./files.ts";
 import { type InputFlags, number, range, readInput, withInputFlags } from "./input.ts";
 import { encodeMaps, encodeResult, mapPaths, type OutputFlags, summaryOf } from "./results.ts";
 import { progressBar, say } from "./terminal.ts";
 
-interface Flags extends InputFlags, OutputFlags, Pick<BakeOptions, "preset" | "strength" | "seed"> {
+/** The path of each mask's image. */
+type MaskFlags = Partial<Record<MaskName, string>>;
+
+interface Flags extends InputFlags, OutputFlags, MaskFlags, Pick<BakeOptions, "preset" | "strength" | "seed"> {
   seaLevel?: number;
-  rain?: string;
-  hardness?: string;
-  protection?: string;
   rivers?: string;
   riverWidth?: number;
   headings?: Record<string, string>;
@@ -96,10 +96,9 @@ export function addErode(program: Command): void {
     .option("--sea-level <height>", "rivers end here, and the coast stays", number)
     .option("--workers <count>", "threads to erode on; any count gives the same bits (default: all cores)", number)
     .addOption(new Option("--gpu", "erode on WebGPU, under Deno; the bits may differ").conflicts("workers"))
-    .optionsGroup("Masks and rivers:")
-    .option("--rain <image>", "white gets the usual rain, and black none")
-    .option("--hardness <image>", "white is rock that water cannot cut")
-    .option("--protection <image>", "white is ground that the bake does not move")
+    .optionsGroup("Masks and rivers:");
+  for (const name of MASKS) command.option(`--${name} <image>`, LAYERS[name].help);
+  command
     .option("--rivers <file>", "carve the lines of a .geojson or .csv, in IN's coordinates")
     .option("--river-width <width>", "for lines that have none", number)
     .option("--headings <x=A,y=B>", "the CSV's columns for x, y, width, depth and river", pairs)

@@ -30,7 +30,10 @@ export const createComponents = (): Components => ({
   WaterSource: createWaterSource(),
 });
 
-/** Drops an entity's data, which bitecs would leave for the next holder of its id. */
-export function forget(component: object, eid: number): void {
-  for (const store of Object.values(component)) delete store[eid];
-}
+/** The name of a component. */
+export type ComponentName = keyof Components;
+
+/** One entity's value in each store of a component. */
+export type ValuesOf<Name extends ComponentName> = {
+  readonly [Store in keyof Components[Name]]: Components[Name][Store] extends (infer Value)[] ? Value : never;
+};

@@ -3,11 +3,10 @@ import type { Rect } from "../grid/rect.ts";
 import { SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { BINDINGS, keptPlanes, kernelShaders, type Shader, SHAPE_BYTES, WORKGROUP } from "../kernels/emit/wgsl.ts";
 import type { Kernel, Numeric } from "../kernels/expression.ts";
-import { hydraulicKernel } from "../kernels/hydraulic.ts";
-import { talusKernel } from "../kernels/talus.ts";
+
 import { viewKernel } from "../kernels/view.ts";
-import { featuresOf, type Simulation, type Sweep } from "../simulation/simulation.ts";
-import { hasTalus } from "../simulation/tick.ts";
+import { featuresOf, type Simulation } from "../simulation/simulation.ts";
+import { type Sweep, SWEEPS, sweepsAfter } from "../simulation/sweeps.ts";
 import { guarded } from "./device.ts";
 import { layPlanes, placeOf, planeOf, type Planes, takePlane } from "./planes.ts";
 
@@ -43,15 +42,16 @@ export class Mirror {
   /** The grains exported here that the ledger has been told of. */
   private exported: bigint = 0n;
   private readonly planes: Planes;
-  private readonly kernels: Record<Job, Kernel>;
-  private readonly dispatches: Partial<Record<Job, Dispatch[]>> = {};
+  private readonly kernels = new Map<Job, Kernel>();
+  private readonly dispatches = new Map<Job, Dispatch[]>();
 
   /** Throws if the grid is too large for the device. It asks nothing of the device or of the cells yet. */
   constructor(readonly device: GPUDevice, readonly sim: Simulation, shape: Pick<Rect, "columns" | "rows">) {
     const features = { ...featuresOf(sim, sim.physics), border: true, watched: false };
-    const view = { writes: [], outputs: viewKernel(false).outputs!.slice(0, 2) };
-    this.kernels = { hydraulic: hydraulicKernel(features), talus: talusKernel(features), view };
-    const spare = Math.max(...Object.values(this.kernels).map(keptPlanes));
+    // The sweep with no kernel pours sources, which only a live world has.
+    for (const sweep of SWEEPS) if (sweep.kernel) this.kernels.set(sweep, sweep.kernel(features));
+    this.kernels.set("view", { writes: [], outputs: viewKernel(false).outputs!.slice(0, 2) });
+    const spare = Math.max(...Array.from(this.kernels.values(), keptPlanes));
     this.planes = layPlanes(shape, { slots: sim.fields.map(({ value }) => value), spare, limits: device.limits });
     this.ticksInSubmission = Math.min(SUBMISSION_TICKS, Math.ceil(SUBMISSION_STEPS / this.planes.words));
   }
@@ -72,8 +72,9 @@ export class Mirror {
         const [buffer, offset] = placeOf(planes, field);
         device.queue.writeBuffer(buffers[BINDINGS.planes + buffer], offset, planeOf(sim, planes, field));
       }
-      for (const job of ["hydraulic", "talus", ...view ? ["view"] : []] as Job[]) {
-        this.dispatches[job] = kernelShaders(this.kernels[job], planes).map((shader) => this.bind(shader));
+      for (const [job, kernel] of this.kernels) {
+        if (job === "view" && !view) continue;
+        this.dispatches.set(job, kernelShaders(kernel, planes).map((shader) => this.bind(shader)));
       }
     });
   }
@@ -97,10 +98,9 @@ export class Mirror {
     const { device, sim, dispatches } = this, end = sim.tick + ticks;
     do {
       const encoder = device.createCommandEncoder(), pass = encoder.beginComputePass();
-      const run = (job: Job): void => dispatches[job]?.forEach((dispatch) => dispatch(pass));
+      const run = (job: Job): void => dispatches.get(job)?.forEach((dispatch) => dispatch(pass));
       for (const stop = Math.min(end, sim.tick + this.ticksInSubmission); sim.tick < stop; sim.tick++) {
-        run("hydraulic");
-        if (hasTalus(sim, sim.tick)) run("talus");
+        sweepsAfter(sim.tick, sim.physics).forEach(run);
       }
       if (sim.tick === end) run("view");
       pass.end();
@@ -111,7 +111,7 @@ export class Mirror {
   /** Copies the state as it is after the ticks queued so far into the simulation, and calls `then` before another can. */
   download<T>(then: () => T): Promise<T> {
     const { device, sim, planes, buffers, kernels } = this;
-    const written = new Set<Numeric>([...kernels.hydraulic.writes, ...kernels.talus.writes].map(([field]) => field));
+    const written = new Set<Numeric>([...kernels.values()].flatMap(({ writes }) => writes.map(([field]) => field)));
     return guarded(device, async () => {
       const encoder = device.createCommandEncoder();
       const stage = (binding: number, offset: number, size: number): GPUBuffer => {

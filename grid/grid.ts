@@ -62,6 +62,12 @@ export function withHeights({ columns, rows, cellSize, absent, origin }: Grid, h
   };
 }
 
+/** The world cell nearest to a grid's origin. The rock's noise is fixed to those cells. */
+export const anchorOf = (origin: Point = { x: 0, y: 0 }, cellSize: number): Point => ({
+  x: Math.round(origin.x / cellSize),
+  y: Math.round(origin.y / cellSize),
+});
+
 /** The bytes in one array of a grid: its heights, or its water or sediment. */
 export function gridBytes(columns: number, rows: number): number {
   size("columns", columns);

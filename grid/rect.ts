@@ -8,6 +8,10 @@ export interface Rect {
 
 export const isEmpty = ({ columns, rows }: Rect): boolean => columns <= 0 || rows <= 0;
 
+/** Whether two rectangles share any cell. */
+export const overlaps = (a: Rect, b: Rect): boolean =>
+  a.x < b.x + b.columns && b.x < a.x + a.columns && a.y < b.y + b.rows && b.y < a.y + a.rows;
+
 export const grown = ({ x, y, columns, rows }: Rect, by: number): Rect => ({
   x: x - by,
   y: y - by,

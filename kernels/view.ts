@@ -8,6 +8,11 @@ import { velocity } from "./velocity.ts";
 export const VIEWS = ["heights", "water", "sediment", "velocityX", "velocityY", "flow", "wear", "deposits"] as const;
 export type View = typeof VIEWS[number];
 
+/** The places in `VIEWS` of those that queries and meshes read. */
+export const [HEIGHTS, WATER, VELOCITY_X, VELOCITY_Y]: readonly number[] = (
+  ["heights", "water", "velocityX", "velocityY"] as const
+).map((view) => VIEWS.indexOf(view));
+
 /** The last three are the maps for texturing. */
 export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.indexOf("flow");
 

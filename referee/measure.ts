@@ -1,5 +1,5 @@
 /** Every measure of a terrain, and the verdict. */
-import { checkOptions, rule, type Rules, scale, wholeBetween } from "../base/checks.ts";
+import { checkOptions, orNull, rule, type Rules, scale, wholeBetween } from "../base/checks.ts";
 import { routeFlow } from "../grid/flow.ts";
 import { checkGrid, type Grid, rangeOf } from "../grid/grid.ts";
 import { complete, inSlices, type Work } from "../base/work.ts";
@@ -25,8 +25,8 @@ import { measureSurface } from "./surface.ts";
 export interface MeasureOptions {
   /** World units in one unit of height. Only the slopes depend on it. Default 1. */
   verticalScale?: number;
-  /** Ground no higher than this, in height units, is left out. By default there is no sea. */
-  seaLevel?: number;
+  /** Ground no higher than this, in height units, is left out. By default, or with `null`, there is no sea. */
+  seaLevel?: number | null;
   /** Metres in one world unit. Without it there is no drainage density. */
   metresPerUnit?: number;
   /** A channel is a cell that at least this many cells drain through. Default 50. */
@@ -63,7 +63,7 @@ type Survey = Record<MeasureName, Reading> & Pick<TerrainReport, "hypsometry" | 
 
 const RULES: Rules<MeasureOptions> = {
   verticalScale: scale,
-  seaLevel: rule("a number", (value) => typeof value === "number" && !Number.isNaN(value)),
+  seaLevel: orNull(rule("a number", (value) => typeof value === "number" && !Number.isNaN(value))),
   metresPerUnit: scale,
   channelCells: wholeBetween(2, 2 ** 24),
   bands: checkBands,
@@ -78,7 +78,8 @@ export const checkMeasureOptions = (options: MeasureOptions): MeasureOptions =>
   structuredClone(checkOptions(options, RULES));
 
 function* survey(grid: Grid, options: MeasureOptions): Work<Survey | string> {
-  const { verticalScale = 1, seaLevel = -Infinity, metresPerUnit, channelCells = CHANNEL_CELLS } = options;
+  const { verticalScale = 1, metresPerUnit, channelCells = CHANNEL_CELLS } = options;
+  const seaLevel = options.seaLevel ?? -Infinity;
   const { lowest, highest } = yield* rangeOf(grid);
   if (highest <= seaLevel) return "there is no land";
   if (highest === lowest) return "the terrain is flat";

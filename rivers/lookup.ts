@@ -1,10 +1,13 @@
 /** A river's channel, cut into level ground at height 0. */
 import { point } from "../base/checks.ts";
 import { complete } from "../base/work.ts";
-import { asRiver, type River, type RiverPoint } from "./river.ts";
+import { asRiver, CHANNEL_RULES, type River, type RiverPoint } from "./river.ts";
 import { LAYOUT, narrowed, Q14, toQ14, type Trough, troughOf } from "./trough.ts";
 
 const { BED, DEPTH, JOINED, LINEAR, REACH, VERTEX, X, Y } = LAYOUT;
+
+/** What shapes a channel, beside its points. */
+const SHAPE_KEYS = Object.keys(CHANNEL_RULES) as (keyof River)[];
 
 /** Vertices for some points of a river, with banks at 0 and no valley. */
 export function channelVertices({ bankWidth, profile }: River, points: readonly RiverPoint[]): Float64Array {
@@ -60,15 +63,39 @@ function lookupOf(river: River): Lookup {
   return { channel, left, top, bucketSize, side, buckets };
 }
 
-const lookups = new WeakMap<River, Lookup>();
+/** The lookup of each river. One that is plain data can change, so a copy of it is kept to compare with. */
+const lookups = new WeakMap<River, { lookup: Lookup; copy?: River }>();
+
+/** Whether two rivers, the second of which is a `copyOf` one, have the same channel. */
+function isSame(river: River, copy: River): boolean {
+  const { points } = river;
+  if (points?.length !== copy.points.length) return false;
+  for (const key of SHAPE_KEYS) if (river[key] !== copy[key]) return false;
+  for (let i = 0; i < points.length; i++) {
+    const { x, y, width, depth } = copy.points[i];
+    const point = points[i];
+    if (point?.x !== x || point.y !== y || point.width !== width || point.depth !== depth) return false;
+  }
+  return true;
+}
+
+const copyOf = (river: River): River => ({ ...river, points: river.points.map((point) => ({ ...point })) });
+
+function lookupFor(river: River): Lookup {
+  const known = lookups.get(river);
+  if (known && (!known.copy || isSame(river, known.copy))) return known.lookup;
+  const checked = asRiver(river);
+  const lookup = lookupOf(checked);
+  lookups.set(river, { lookup, copy: checked === river ? undefined : copyOf(river) });
+  return lookup;
+}
 
 /**
  * The depth to subtract at a point, in world units: the river's full depth on its axis, falling to 0 at width / 2 +
  * `bankWidth` from the closest point on it. Where stretches of different size overlap, the deepest counts.
  */
 export function carveDepthAt(river: River, x: number, y: number): number {
-  let lookup = lookups.get(river);
-  if (!lookup) lookups.set(river, lookup = lookupOf(asRiver(river)));
+  const lookup = lookupFor(river);
   if (!Number.isFinite(x) || !Number.isFinite(y)) point("the point", { x, y });
   const { channel, left, top, bucketSize, side, buckets } = lookup, px = toQ14(x), py = toQ14(y);
   const i = Math.floor((px - left) / bucketSize), j = Math.floor((py - top) / bucketSize);

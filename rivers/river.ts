@@ -161,7 +161,8 @@ function widthsOf({ points, ...options }: RiverOptions): number[] {
   });
 }
 
-const made = new WeakMap<object, River>();
+/** The rivers that `createRiver` has checked and frozen. */
+const made = new WeakSet<River>();
 
 /** Makes a river from your own points. Repeated points do no harm. */
 export function createRiver(options: RiverOptions): River {
@@ -190,15 +191,14 @@ export function createRiver(options: RiverOptions): River {
     valleyAngle: given.valleyAngle ?? traits.valleyAngle,
     stagnant,
   };
-  made.set(river, Object.freeze(river));
+  made.add(Object.freeze(river));
   return river;
 }
 
 /** A river that has been checked: the same one if `createRiver` made it, or else a copy. */
 export function asRiver(river: River): River {
   rule("one river, with points", (value) => "points" in Object(value))("river", river);
-  if (!made.has(river)) made.set(river, createRiver(pick<RiverOptions>(river, RULES)));
-  return made.get(river)!;
+  return made.has(river) ? river : createRiver(pick<RiverOptions>(river, RULES));
 }
 
 /** One river, several, or a drainage graph. */

@@ -57,14 +57,28 @@ function stepsOf(a: Point, b: Point, { bounds, cellSize }: Site): { from: number
   return { from, to, steps: to > from ? Math.ceil((to - from) * length / cellSize) : 0 };
 }
 
-export function checkLength(rivers: readonly River[], site: Site): void {
+function lengthIn(rivers: readonly River[], site: Site): number {
   let cells = 0;
   for (const { points } of rivers) {
     for (let i = 1; i < points.length; i++) cells += stepsOf(points[i - 1], points[i], site).steps;
   }
-  if (cells > MOST_STATIONS) {
-    throw new RangeError(`the river is ${cells} cells long, past the limit of ${MOST_STATIONS}`);
-  }
+  return cells;
+}
+
+/** Throws if some rivers are too long to survey. If they are too long for `site`, they may still fit a `smaller` one. */
+export function checkLength(rivers: readonly River[], site: Site, smaller?: () => Site): void {
+  const cells = lengthIn(rivers, site);
+  if (cells <= MOST_STATIONS) return;
+  if (smaller) return checkLength(rivers, smaller());
+  throw new RangeError(`the river is ${cells} cells long, past the limit of ${MOST_STATIONS}`);
+}
+
+/** The highest level that a survey found or was given, in world units. */
+export function highestIn({ stations, samples }: Survey, verticalScale: number): number {
+  let highest = -Infinity;
+  for (let k = 2; k < samples.length; k += 3) if (samples[k] / Q14 > highest) highest = samples[k] / Q14;
+  for (const { bed = -Infinity } of stations) highest = Math.max(highest, bed * verticalScale);
+  return highest;
 }
 
 function* stationsOf({ points }: River, site: Site): Work<RiverPoint[]> {

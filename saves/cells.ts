@@ -1,61 +1,71 @@
-/** Every field of a rectangle of cells, into a save and out of it. */
-import type { Rect } from "../grid/rect.ts";
+/** Every layer of a rectangle of cells, into a save and out of it. */
+import { anObject, oneOf } from "../base/checks.ts";
 import type { Work } from "../base/work.ts";
+import type { Rect } from "../grid/rect.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import { bed } from "../kernels/state.ts";
-import { type Ground, STORED, type Stored } from "../simulation/layers.ts";
+import { isExtra, LAYER_NAMES, type LayerName, LAYERS } from "../simulation/layers.ts";
 import type { Simulation } from "../simulation/simulation.ts";
-import { emptyValue, indexOf, partsOf } from "../simulation/tiles.ts";
-import { type Packed, planeOf, type SaveWriter } from "./container.ts";
+import type { Ground } from "../simulation/terrain.ts";
+import { emptyValue, indexOf, partsOf, wordsOf } from "../simulation/tiles.ts";
+import { PACKED, type Packed, type SaveReader, type SaveWriter } from "./container.ts";
 
+/** A rectangle of cells in a save. */
 export interface SavedCells extends Rect {
   readonly bed: Packed;
-  readonly layers: Partial<Record<Stored, Packed>>;
+  readonly layers: Partial<Record<LayerName, Packed>>;
 }
 
-/** Arrays that one chunk after another can use, as fresh memory is slow to touch. */
-export type Spare = Map<string, ArrayBuffer>;
+/** Arrays that one chunk after another can use, by field, as fresh memory is slow to touch. */
+export type Spare = Map<Numeric, ArrayBuffer>;
 
-function borrow(spare: Spare, name: string, { type }: Numeric, cells: number): Int32Array | Float32Array {
-  if ((spare.get(name)?.byteLength ?? 0) < 4 * cells) spare.set(name, new ArrayBuffer(4 * cells));
-  return new (type === "int" ? Int32Array : Float32Array)(spare.get(name)!, 0, cells);
+function borrow(spare: Spare, field: Numeric, cells: number): Int32Array | Float32Array {
+  if ((spare.get(field)?.byteLength ?? 0) < 4 * cells) spare.set(field, new ArrayBuffer(4 * cells));
+  return new (field.type === "int" ? Int32Array : Float32Array)(spare.get(field)!, 0, cells);
 }
 
-/** Between ticks only. Tiles must hold all of the cells, unless they have no ground. */
+/** Packs every layer in use, between ticks. Tiles must hold all of the cells that have ground. */
 export function* saveCells(
   sim: Simulation,
   { x, y, columns, rows }: Rect,
   { writer, spare }: { writer: SaveWriter; spare: Spare },
 ): Work<SavedCells> {
-  const rect = { x, y, columns, rows }, parts = partsOf(sim, rect), planes: Record<string, Packed> = {};
-  for (const [name, field] of Object.entries({ bed, ...STORED }).filter(([, field]) => sim.fields.includes(field))) {
-    const plane = borrow(spare, "", field, columns * rows).fill(emptyValue(field));
+  const parts = partsOf(sim, { x, y, columns, rows });
+  function* save(field: Numeric): Work<Packed> {
+    const plane = borrow(spare, field, columns * rows).fill(emptyValue(field));
     for (const part of parts) {
-      const from = field.type === "int" ? sim.arena.ints : sim.arena.floats;
+      const words = wordsOf(sim, field);
       for (let row = 0, at = indexOf(sim, part, field); row < part.rows; row++, at += sim.layout.stride) {
-        plane.set(from.subarray(at, at + part.columns), (part.y + row - y) * columns + part.x - x);
+        plane.set(words.subarray(at, at + part.columns), (part.y + row - y) * columns + part.x - x);
       }
       yield;
     }
-    planes[name] = writer.add(plane);
+    const packed = writer.add(plane);
     yield;
+    return packed;
   }
-  const { bed: heights, ...layers } = planes;
-  return { ...rect, bed: heights, layers };
+  const saved: SavedCells = { x, y, columns, rows, bed: yield* save(bed), layers: {} };
+  for (const name of LAYER_NAMES) {
+    if (sim.fields.includes(LAYERS[name].field)) saved.layers[name] = yield* save(LAYERS[name].field);
+  }
+  return saved;
 }
 
-export function* unpackCells(bytes: Uint8Array, saved: SavedCells, spare: Spare): Work<Ground> {
-  const { x, y, columns, rows } = saved, layers: Ground["layers"] = {};
-  for (const [name, packed] of Object.entries(saved.layers) as [Stored, Packed][]) {
-    layers[name] = planeOf(bytes, packed, borrow(spare, name, STORED[name], columns * rows));
+/** Throws unless some saved cells have every layer that they must, and no unknown one. */
+export function checkCells({ layers }: SavedCells): void {
+  anObject("layers", layers);
+  for (const name in layers) oneOf(LAYER_NAMES)("a layer's name", name);
+  for (const name of LAYER_NAMES) if (!isExtra(name)) PACKED(name, layers[name]);
+}
+
+/** Unpacks saved cells into some spare arrays. */
+export function* unpackCells(reader: SaveReader, saved: SavedCells, spare: Spare): Work<Ground> {
+  const { x, y, columns, rows } = saved;
+  const layers: Ground["layers"] = {};
+  for (const [name, packed] of Object.entries(saved.layers) as [LayerName, Packed][]) {
+    layers[name] = reader.plane(name, packed, borrow(spare, LAYERS[name].field, columns * rows));
     yield;
   }
-  return {
-    x,
-    y,
-    columns,
-    rows,
-    layers,
-    grains: planeOf(bytes, saved.bed, borrow(spare, "bed", bed, columns * rows) as Int32Array),
-  };
+  const grains = reader.plane("bed", saved.bed, borrow(spare, bed, columns * rows) as Int32Array);
+  return { x, y, columns, rows, layers, grains };
 }

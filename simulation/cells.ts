@@ -55,11 +55,10 @@ export function setGround(sim: Simulation, at: number, grains: number, moveRim: 
 }
 
 /**
- * Adds grains of water to the cell at an index of `bed`, or takes them, if it has ground. Says whether that changed it. The
- * caller commits the tile.
+ * Adds grains of water to the ground cell at an index of `bed`, or takes them. The caller commits the tile.
  */
-export function addWaterAt(sim: Simulation, at: number, grains: number): boolean {
-  const { ints, floats } = sim.arena, depth = at + toField(sim, water), before = floats[depth];
-  if (ints[at] !== VOID) floats[depth] = clamp(before + grains, 0, DEPTH_LIMIT);
-  return floats[depth] !== before;
+export function addWaterAt(sim: Simulation, at: number, grains: number): void {
+  const { floats } = sim.arena;
+  const depth = at + toField(sim, water);
+  floats[depth] = clamp(floats[depth] + grains, 0, DEPTH_LIMIT);
 }

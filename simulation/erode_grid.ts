@@ -1,12 +1,13 @@
 /** The simulation as a plain function of a grid, with no ECS. */
 import { checkArray, checkOptions, count, rule, type Rules, signal, size } from "../base/checks.ts";
 import { keepAbsent } from "../grid/fixed_point.ts";
-import { aGrid, checkShape, type Point, withHeights } from "../grid/grid.ts";
+import { aGrid, anchorOf, checkShape, withHeights } from "../grid/grid.ts";
 import { createLayout, type Layout } from "../kernels/emit/layout.ts";
 import { PAGE_BYTES } from "../kernels/emit/program.ts";
 import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
 import { loadGround } from "./ground.ts";
-import { groundOf, type Terrain } from "./layers.ts";
+import type { Terrain } from "./layers.ts";
+import { checkProperties, groundOf } from "./terrain.ts";
 import { countLedger, type Ledger } from "./ledger.ts";
 import {
   grainOf,
@@ -19,7 +20,7 @@ import {
 import { type ErodedGrid, readArrays } from "./read.ts";
 import { createSimulation, overheadBytes, type Simulation } from "./simulation.ts";
 import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
-import { WORKERS_RULE } from "./threads/crew.ts";
+import { WORKERS_RULE } from "./threads/team.ts";
 import { allCores } from "./threads/pool.ts";
 import { complete, completeAsync, type Work } from "../base/work.ts";
 
@@ -66,12 +67,6 @@ export function bytesFor(columns: number, rows: number, layout: Layout): number 
   return bytes;
 }
 
-/** The world cell nearest to a grid's origin. */
-export const anchorOf = (origin: Point = { x: 0, y: 0 }, cellSize: number): Point => ({
-  x: Math.round(origin.x / cellSize),
-  y: Math.round(origin.y / cellSize),
-});
-
 function borrowedArena(memory: WebAssembly.Memory, bytes: number): Arena {
   if (memory.buffer.byteLength < bytes) {
     throw new RangeError(`memory must have ${bytes} bytes (stateBytes), but has ${memory.buffer.byteLength}`);
@@ -113,6 +108,7 @@ export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pi
   aGrid("grid", grid);
   const { columns, rows, cellSize } = grid, bytes = stateBytes(columns, rows);
   checkShape(grid);
+  checkProperties(grid);
   const physics = resolvePhysics(cellSize, given), ground = groundOf(grid, grainOf(physics));
   if (given.output) outputsOf(given, columns * rows);
   const before = withHeights(grid, grid.absent ? grid.heights.slice() : grid.heights);

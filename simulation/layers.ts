@@ -1,9 +1,9 @@
-/** The arrays beside heights that a terrain can come with, and how each lies in a field. */
-import { checkArray, checkCells } from "../base/checks.ts";
-import { quantize, VOID } from "../grid/fixed_point.ts";
+/**
+ * The layers of cells beside the bed, in one table. Input checks, edits, results, saves, the bake and the command line
+ * all go by it.
+ */
+import { VOID } from "../grid/fixed_point.ts";
 import type { Grid } from "../grid/grid.ts";
-import type { Rect } from "../grid/rect.ts";
-import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import { EXTRA, type Extra, flux, rim, sediment, water } from "../kernels/state.ts";
 
@@ -19,87 +19,89 @@ export interface Masks {
 
 /** A grid, with whatever else is known of its cells. Depths are in height units. */
 export interface Terrain extends Grid, Masks {
+  /** The depth of the water. */
   water?: Float32Array;
   /** Ground in the water, as the height it would add to the cell. */
   sediment?: Float32Array;
-  /** Bedrock that has been worn away, and the loose ground on top of what is left. */
+  /** Bedrock that has been worn away. */
   wear?: Float32Array;
+  /** The loose ground on top of the bedrock. */
   deposits?: Float32Array;
   /** Nonzero in a river's channel, which running water keeps from silting up. `carveRiver` sets it. */
   channel?: Uint8Array;
 }
 
-export type Layer = Exclude<keyof Terrain, keyof Grid>;
+/** The name of a layer that can be painted. */
+export type MaskName = keyof Masks;
+/** The name of a layer that a terrain can come with. */
+export type InputName = Exclude<keyof Terrain, keyof Grid>;
+/** The name of any layer, as a save has it. */
+export type LayerName = InputName | Extra | "east" | "south" | "southEast" | "southWest" | "rim";
 
-interface Format {
+interface Row {
   readonly field: Numeric;
-  /** The greatest value; a depth has none of its own. */
-  readonly max?: number;
-  /** The field holds the value less this. */
-  readonly usual?: number;
+  /** The least and the greatest value that its field can hold. */
+  readonly stored: readonly [min: number, max: number];
 }
 
-export const LAYERS: Readonly<Record<Layer, Format>> = {
-  water: { field: water },
-  sediment: { field: sediment },
-  wear: { field: EXTRA.wear },
-  deposits: { field: EXTRA.deposits },
-  rain: { field: EXTRA.rain, max: 100, usual: 1 },
-  hardness: { field: EXTRA.hardness, max: 1 },
-  protection: { field: EXTRA.protection, max: 1 },
-  channel: { field: EXTRA.channel, max: 1 },
+/** A layer that can be painted, from 0 to `max`. Its field holds the value less `usual`. */
+export interface MaskLayer extends Row {
+  readonly kind: "mask";
+  readonly max: number;
+  readonly usual: number;
+  /** The bake multiplies it by this each time that it halves the grid. */
+  readonly spread: number;
+  /** What an image of it means, for the command line's help. */
+  readonly help: string;
+}
+
+/**
+ * A layer. A `depth` is in height units, and its field in grains. A `map` is a depth that is kept only where the physics
+ * tracks it. A `level` is a flag, whose field holds the height that the ground had, less `VOID`. The rest are `internal`.
+ */
+export type Layer = MaskLayer | Row & { readonly kind: "depth" | "map" | "level" | "internal" };
+
+type Table = { readonly [Name in LayerName]: Name extends MaskName ? MaskLayer : Exclude<Layer, MaskLayer> };
+
+const ANY_WORD = [-(2 ** 31), 2 ** 31] as const;
+
+function mask(
+  field: Numeric,
+  row: Pick<MaskLayer, "max" | "help"> & Partial<Pick<MaskLayer, "usual" | "spread">>,
+): MaskLayer {
+  const { max, help, usual = 0, spread = 1 } = row;
+  return { kind: "mask", field, stored: [-usual, max - usual], max, usual, spread, help };
+}
+
+/** Every layer. The rock's noise is not one, as it is made again from the seed. */
+export const LAYERS: Table = {
+  water: { kind: "depth", field: water, stored: [0, VOID] },
+  sediment: { kind: "depth", field: sediment, stored: [0, VOID] },
+  east: { kind: "internal", field: flux[0], stored: ANY_WORD },
+  south: { kind: "internal", field: flux[1], stored: ANY_WORD },
+  southEast: { kind: "internal", field: flux[2], stored: ANY_WORD },
+  southWest: { kind: "internal", field: flux[3], stored: ANY_WORD },
+  rim: { kind: "internal", field: rim, stored: [-VOID, VOID] },
+  channel: { kind: "level", field: EXTRA.channel, stored: [-(2 ** 31), 0] },
+  rain: mask(EXTRA.rain, { max: 100, usual: 1, help: "white gets the usual rain, and black none" }),
+  hardness: mask(EXTRA.hardness, { max: 1, help: "white is rock that water cannot cut" }),
+  // Protection spreads as it coarsens, so that a road is left on a shoulder and not on a wall.
+  protection: mask(EXTRA.protection, { max: 1, spread: 1.7, help: "white is ground that the bake does not move" }),
+  deposits: { kind: "map", field: EXTRA.deposits, stored: ANY_WORD },
+  wear: { kind: "map", field: EXTRA.wear, stored: ANY_WORD },
 };
 
-/** The fields that a save holds beside the bed, by their names in it. Rock noise is made again from the seed. */
-export const STORED = {
-  water,
-  sediment,
-  east: flux[0],
-  south: flux[1],
-  southEast: flux[2],
-  southWest: flux[3],
-  rim,
-  ...EXTRA,
-};
-export type Stored = keyof typeof STORED;
+/** The names of all layers. */
+export const LAYER_NAMES = Object.keys(LAYERS) as readonly LayerName[];
+/** The names of those that a terrain can come with. */
+export const INPUT_NAMES = LAYER_NAMES.filter((name) => LAYERS[name].kind !== "internal") as readonly InputName[];
+/** The names of those that can be painted. */
+export const MASKS = LAYER_NAMES.filter((name) => LAYERS[name].kind === "mask") as readonly MaskName[];
 
-export const MASKS = ["rain", "hardness", "protection"] as const;
+/** Whether a layer takes memory only once it is in use. */
+export const isExtra = (name: LayerName): name is Extra => name in EXTRA;
 
-/** A rectangle of cells as the fields hold them. `grains` is the bed. */
-export interface Ground extends Rect {
-  readonly grains: Int32Array;
-  readonly layers: Partial<Record<Stored, Int32Array | Float32Array>>;
+/** The extra fields that some layers bring into use. */
+export function extrasOf(layers: Partial<Record<LayerName, unknown>>): Extra[] {
+  return LAYER_NAMES.filter(isExtra).filter((name) => layers[name] !== undefined && LAYERS[name].kind !== "map");
 }
-
-function encode(
-  terrain: Terrain,
-  name: Layer,
-  { grains, grain }: { grains: Int32Array; grain: number },
-): Int32Array | Float32Array {
-  const { field, max, usual = 0 } = LAYERS[name], cells = grains.length, values = terrain[name]!;
-  if (name === "channel") checkArray(name, values, [Uint8Array, cells]);
-  else checkCells(name, values as Float32Array, { cells, max: max ?? DEPTH_LIMIT * grain });
-  const stored = field.type === "int" ? new Int32Array(cells) : new Float32Array(cells),
-    half = field.type === "int" ? 0.5 : 0;
-  for (let i = 0; i < cells; i++) {
-    if (grains[i] === VOID) continue;
-    stored[i] = name === "channel"
-      ? values[i] && grains[i] - VOID
-      : max
-      ? values[i] - usual + 0
-      : values[i] / grain + half;
-  }
-  return stored;
-}
-
-/** Checks and copies the cells of a terrain whose shape has been checked. Its water and sediment come too, so none is lost. */
-export function groundOf(terrain: Terrain, grain: number): Ground {
-  const grains = quantize(terrain, grain),
-    names = (Object.keys(LAYERS) as Layer[]).filter((name) => terrain[name] !== undefined);
-  const layers = Object.fromEntries(names.map((name) => [name, encode(terrain, name, { grains, grain })]));
-  return { x: 0, y: 0, columns: terrain.columns, rows: terrain.rows, grains, layers };
-}
-
-/** The extra fields that some ground needs. Wear and deposits are kept only in a world that tracks them. */
-export const extrasOf = ({ layers }: { layers: Partial<Record<Stored, unknown>> }): Extra[] =>
-  [...MASKS, "channel" as const].filter((name) => layers[name] !== undefined);

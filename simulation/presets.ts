@@ -1,11 +1,22 @@
 /** Kinds of landscape, shared by the bake and the live systems. */
-import type { PhysicsOptions } from "./options.ts";
 
 export type PresetName = "mountains" | "alpine" | "badlands" | "rolling hills" | "mesas";
 
+/** The options of the physics that a preset may set. */
+type PresetOption =
+  | "capacity"
+  | "creep"
+  | "looseness"
+  | "rockVariation"
+  | "strata"
+  | "strataContrast"
+  | "talusAngle"
+  | "talusEvery"
+  | "threshold";
+
 export interface Preset {
   /** In place of the usual defaults. `strata` is in cell widths here. */
-  readonly physics: PhysicsOptions;
+  readonly physics: Partial<Record<PresetOption, number>>;
   /** For the bake: how hard it erodes its coarse and its fine levels, and how far it sharpens ridges between them. */
   readonly coarse: number;
   readonly fine: number;

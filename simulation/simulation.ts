@@ -4,65 +4,75 @@ import type { Rect } from "../grid/rect.ts";
 import { borderKernel } from "../kernels/border.ts";
 import { LANES, type Layout, SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { linkProgram, type Program, type Recipe } from "../kernels/emit/program.ts";
-import { hydraulicKernel } from "../kernels/hydraulic.ts";
 import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../kernels/state.ts";
-import { talusKernel } from "../kernels/talus.ts";
 import { viewKernel } from "../kernels/view.ts";
 import { allocate, type Arena, createArena, FIRST_BYTE, writeSettings } from "./arena.ts";
 import { type Physics, settingsOf } from "./options.ts";
+import { createSources, type Sources } from "./sources.ts";
+import { type Sweep, SWEEPS } from "./sweeps.ts";
 import { createTiles, type Tile, type Tiles, wake } from "./tiles.ts";
 
-export type Sweep = "hydraulic" | "talus";
-
 /** A sweep's program for tiles away from any border, and for the rest. */
-export type Variants = readonly [inner: Program, border: Program];
+export interface Variants {
+  readonly inner: Program;
+  readonly border: Program;
+}
 
+/** How far the tick under way on this thread has come. */
+export interface Progress {
+  /** The sweep under way. There is none between ticks. */
+  sweep?: Sweep;
+  /** That sweep's tiles are the first `count` of these, and it has done `done` of them. */
+  readonly tiles: Tile[];
+  count: number;
+  done: number;
+  /** How many of the next tile's sources have poured. */
+  poured: number;
+}
+
+/** The tiles, with the physics that moves them. */
 export interface Simulation extends Tiles {
   physics: Physics;
   /** The extra fields in use, in slot order. */
   extras: readonly Extra[];
   /** The world cell that is this simulation's cell (0, 0), which places the rock noise. */
   anchor: Point;
+  readonly sources: Sources;
   /** Addresses in the arena. */
   readonly settings: number;
   readonly scratch: number;
+  /** Every program that it has used, by name. */
   readonly programs: Map<string, Program>;
-  sweeps: Record<Sweep, Variants>;
+  /** Those of the sweeps that have a kernel, for the physics and the extras in use. */
+  variants: ReadonlyMap<Sweep, Variants>;
   /** Which outboxes are current: see `kernelFunction`. */
   parity: number;
   /** Ticks done. */
   tick: number;
-  /** The sweep under way, or `null` between ticks. */
-  sweep: Sweep | null;
-  /** That sweep's tiles are the first `jobCount` of these, and it has done `jobsDone`. */
-  readonly jobs: Tile[];
-  jobCount: number;
-  jobsDone: number;
+  readonly progress: Progress;
   /** In grains. Tiles keep their own exports; this holds those of removed tiles. */
   readonly ledger: { loaded: bigint; unloaded: bigint; edited: bigint; exported: bigint };
 }
 
 /** The memory that a simulation takes beside its tiles. */
 export const overheadBytes = (layout: Layout): number =>
-  FIRST_BYTE + 2 * layout.planes + SETTINGS_BYTES + layout.scratchBytes;
+  FIRST_BYTE + layout.planes + SETTINGS_BYTES + layout.scratchBytes;
 
-/** The arena must hold only zeros. */
+/** A simulation with no ground. The arena must hold only zeros. */
 export function createSimulation(layout: Layout, physics: Physics, arena: Arena = createArena()): Simulation {
   const sim: Simulation = {
     ...createTiles(arena, layout),
     physics,
     extras: [],
     anchor: { x: 0, y: 0 },
+    sources: createSources(),
     settings: allocate(arena, SETTINGS_BYTES),
     scratch: allocate(arena, layout.scratchBytes),
     programs: new Map(),
-    sweeps: {} as Record<Sweep, Variants>,
+    variants: new Map(),
     parity: 0,
     tick: 0,
-    sweep: null,
-    jobs: [],
-    jobCount: 0,
-    jobsDone: 0,
+    progress: { sweep: undefined, tiles: [], count: 0, done: 0, poured: 0 },
     ledger: { loaded: 0n, unloaded: 0n, edited: 0n, exported: 0n },
   };
   setPhysics(sim, physics);
@@ -74,15 +84,21 @@ function programOf(sim: Simulation, recipe: Recipe): Program {
   return sim.programs.get(recipe.name)!;
 }
 
-const VIEW_RECIPES: Recipe[] = [false, true].map((maps) => ({ name: `view ${maps}`, build: () => viewKernel(maps) }));
-export const viewProgram = (sim: Simulation): Program => programOf(sim, VIEW_RECIPES[+sim.physics.maps]);
+const PLAIN_VIEW: Recipe = { name: "view", build: () => viewKernel(false) };
+const VIEW_WITH_MAPS: Recipe = { name: "view with maps", build: () => viewKernel(true) };
 
+/** The program that turns the state into the game's units. */
+export const viewProgram = (sim: Simulation): Program => programOf(sim, sim.physics.maps ? VIEW_WITH_MAPS : PLAIN_VIEW);
+
+/** The program that keeps the edge of the ground in order. */
 export const borderProgram = (sim: Simulation): Program =>
   programOf(sim, { name: `border ${sim.physics.border}`, build: () => borderKernel(sim.physics.border === "open") });
 
 /** The extras in use, with those that some physics needs and some more. */
 function extrasWith(sim: Simulation, { maps, looseness }: Physics, more: readonly Extra[]): Extra[] {
-  const wanted: Extra[] = [...sim.extras, ...more, ...maps || looseness > 1 ? ["deposits", "wear"] as const : []];
+  const wanted = [...sim.extras, ...more];
+  const tracksLoose = maps || looseness > 1 || wanted.includes("deposits") || wanted.includes("wear");
+  if (tracksLoose) wanted.push("deposits", "wear");
   return (Object.keys(EXTRA) as Extra[]).filter((extra) => wanted.includes(extra));
 }
 
@@ -98,52 +114,56 @@ export function featuresOf(sim: Simulation, physics: Physics, more: readonly Ext
   };
 }
 
-/** Assembles the sweeps for some physics and more extras, which takes some milliseconds the first time. */
-export function sweepsFor(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Record<Sweep, Variants> {
+/**
+ * Assembles the sweeps for some physics and more extras. That takes some milliseconds the first time, so the call that
+ * queues a change does it, and the frame that applies the change does not.
+ */
+export function assembleSweeps(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Map<Sweep, Variants> {
   const shared = featuresOf(sim, physics, more);
-  const variants = (name: Sweep, build: typeof talusKernel): Variants => {
+  const variants = new Map<Sweep, Variants>();
+  for (const sweep of SWEEPS) {
+    const { name, kernel } = sweep;
+    if (!kernel) continue;
     const variant = (features: Features): Program =>
-      programOf(sim, { name: name + JSON.stringify(features), build: () => build(features) });
-    return [variant({ ...shared, border: false }), variant({ ...shared, border: true })];
-  };
-  return { hydraulic: variants("hydraulic", hydraulicKernel), talus: variants("talus", talusKernel) };
+      programOf(sim, { name: name + JSON.stringify(features), build: () => kernel(features) });
+    variants.set(sweep, { inner: variant({ ...shared, border: false }), border: variant({ ...shared, border: true }) });
+  }
+  return variants;
+}
+
+/** Assembles what some more extras will need, unless they are all in use. */
+export function prepareExtras(sim: Simulation, more: readonly Extra[]): void {
+  if (more.some((extra) => !sim.extras.includes(extra))) assembleSweeps(sim, sim.physics, more);
+}
+
+function rebuildSweeps(sim: Simulation, more: readonly Extra[]): void {
+  sim.extras = extrasWith(sim, sim.physics, more);
+  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
+  sim.variants = assembleSweeps(sim, sim.physics);
 }
 
 /** Starts to use some extra fields, between sweeps. This alone changes no result. */
 export function useExtras(sim: Simulation, more: readonly Extra[]): void {
-  sim.extras = extrasWith(sim, sim.physics, more);
-  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
-  sim.sweeps = sweepsFor(sim, sim.physics);
+  if (more.some((extra) => !sim.extras.includes(extra))) rebuildSweeps(sim, more);
 }
 
-/** Between ticks only. */
+/** Changes the physics, between ticks. */
 export function setPhysics(sim: Simulation, physics: Physics): void {
   sim.physics = physics;
-  useExtras(sim, []);
+  rebuildSweeps(sim, []);
   writeSettings(sim.arena, sim.settings, settingsOf(physics));
   for (const tile of sim.list) wake(sim, tile);
 }
 
 /** Some cells of a tile as a program takes them: from the tile's corner, and widened to whole vectors. */
-export function extentOf(
-  tile: Tile,
-  { x, y, columns, rows }: Rect,
-): [x: number, y: number, columns: number, rows: number] {
-  const left = x - tile.x & -LANES;
-  return [left, y - tile.y, x - tile.x + columns - left + LANES - 1 & -LANES, rows];
+export function extentOf(tile: Tile, { x, y, columns, rows }: Rect): Rect {
+  const left = (x - tile.x) & -LANES;
+  const right = (x - tile.x + columns + LANES - 1) & -LANES;
+  return { x: left, y: y - tile.y, columns: right - left, rows };
 }
 
 /** Runs a program over some cells of a tile, and up to three more on either side. See `kernelFunction` for the result. */
 export function runProgram(sim: Simulation, program: Program, tile: Tile, cells: Rect): number {
-  const extent = extentOf(tile, cells);
-  return program.run(
-    tile.address | 0,
-    sim.scratch,
-    sim.settings,
-    sim.parity,
-    extent[0],
-    extent[1],
-    extent[2],
-    extent[3],
-  );
+  const { x, y, columns, rows } = extentOf(tile, cells);
+  return program.run(tile.address | 0, sim.scratch, sim.settings, sim.parity, x, y, columns, rows);
 }

@@ -1,12 +1,12 @@
-/** Water that comes or goes at the start of every tick. */
+/** Water that comes or goes at the start of every tick, and which tiles it falls on. */
 import type { Point } from "../grid/grid.ts";
-import { HALO } from "../kernels/emit/layout.ts";
-import { bed, water } from "../kernels/state.ts";
-import { addWaterAt } from "./cells.ts";
-import type { Simulation } from "./simulation.ts";
-import { commit, indexOf, partsOf, type Tile } from "./tiles.ts";
+import { clamp } from "../grid/math.ts";
+import { CELL_LIMIT, NOWHERE, type Rect } from "../grid/rect.ts";
+import { RectIndex } from "../grid/rect_index.ts";
+import { DISC } from "./pour.ts";
+import { partsOf, type Tile, type Tiles } from "./tiles.ts";
 
-/** A disc, in cells, that gets `depth` grains of water a tick at its middle and none at its edge. Plain data. */
+/** A disc, in cells, that gets `depth` grains of water a tick at its middle and none at its edge. */
 export interface Source extends Readonly<Point> {
   readonly radius: number;
   readonly depth: number;
@@ -14,57 +14,119 @@ export interface Source extends Readonly<Point> {
   readonly drift?: Readonly<Point> & { readonly from: number; readonly until: number };
 }
 
-/** The tiles under a source, for as long as neither they nor its place among them change. */
-const coverage = new WeakMap<Source, { tiles: Tile[]; shape: number; x: number; y: number }>();
-/** A source can move this many cells before its tiles are looked up again. */
-const SLACK = 16;
-const WATER = [water];
+/** A source in effect. */
+export interface ActiveSource extends Source {
+  /** Sources pour in the order of these, which shows in the last bit. */
+  readonly serial: number;
+  /** The cells that it may reach before the tick `coveredUntil`. */
+  cover: Rect;
+  coveredUntil: number;
+}
 
-const weightAt = (dx: number, dy: number, radius: number): number =>
-  Math.max(0, 1 - (dx * dx + dy * dy) / (radius * radius));
+/** The sources of a simulation. */
+export interface Sources {
+  readonly index: RectIndex<ActiveSource>;
+  readonly moving: Set<ActiveSource>;
+  nextSerial: number;
+}
 
-/** A still source that gives `volume` grains a tick in all. */
-export function sourceOf({ x, y }: Point, { radius: wanted, volume }: { radius: number; volume: number }): Source {
-  const radius = Math.max(1, wanted);
-  let weights = 0;
+type WithSources = Tiles & { readonly sources: Sources; readonly tick: number };
+
+/** A moving source's path is looked up this many ticks ahead, or more. */
+const LOOKAHEAD_TICKS = 128;
+/** In cells. */
+const INDEX_BLOCK = 64;
+
+/** The `discs` of a tile that no source reaches. */
+export const NO_DISCS: Float64Array = new Float64Array(0);
+
+/** No sources. */
+export const createSources = (): Sources => ({ index: new RectIndex(INDEX_BLOCK), moving: new Set(), nextSerial: 0 });
+
+/** The cells that a disc of depth 1 would fill to that depth: the sum of the weights that `pour` gives its cells. */
+export function weightOf({ x, y }: Point, radius: number): number {
+  let total = 0;
   for (let j = Math.ceil(y - radius); j <= y + radius; j++) {
-    for (let i = Math.ceil(x - radius); i <= x + radius; i++) weights += weightAt(i - x, j - y, radius);
+    const halfChordSquared = radius * radius - (j - y) * (j - y);
+    const halfChord = Math.sqrt(Math.max(0, halfChordSquared));
+    const first = Math.ceil(x - halfChord);
+    const cells = Math.floor(x + halfChord) + 1 - first;
+    const middle = first - x + (cells - 1) / 2;
+    const meanSquare = middle * middle + (cells * cells - 1) / 12;
+    total += cells * (halfChordSquared - meanSquare);
   }
-  return { x, y, radius, depth: volume / weights };
+  return total / (radius * radius);
 }
 
-export const placeAt = (source: Source, tick: number, axis: "x" | "y"): number =>
-  source.drift ? source[axis] + source.drift[axis] * (tick - source.drift.from) : source[axis];
-
-/** The tiles that a source may cover in this tick. */
-export function tilesUnder(sim: Simulation, source: Source): readonly Tile[] {
-  const x = placeAt(source, sim.tick, "x"), y = placeAt(source, sim.tick, "y"), known = coverage.get(source);
-  if (known && known.shape === sim.shape && Math.abs(x - known.x) + Math.abs(y - known.y) < SLACK) return known.tiles;
-  const reach = Math.ceil(source.radius) + SLACK + 1,
-    rect = { x: Math.floor(x) - reach, y: Math.floor(y) - reach, columns: 2 * reach + 1, rows: 2 * reach + 1 };
-  coverage.set(source, { tiles: partsOf(sim, rect).map(({ tile }) => tile), shape: sim.shape, x, y });
-  return coverage.get(source)!.tiles;
+/** The cells that a source may reach between two ticks. */
+function pathOf(source: Source, first: number, last: number): Rect {
+  const { radius, drift = { x: 0, y: 0, from: 0 } } = source;
+  const span = (axis: "x" | "y"): number[] => {
+    const ends = [first, last].map((tick) => source[axis] + drift[axis] * (tick - drift.from));
+    const bounds = [Math.floor(Math.min(...ends) - radius), Math.ceil(Math.max(...ends) + radius) + 1];
+    return bounds.map((bound) => clamp(bound, -CELL_LIMIT, CELL_LIMIT));
+  };
+  const [left, right] = span("x");
+  const [top, bottom] = span("y");
+  return { x: left, y: top, columns: right - left, rows: bottom - top };
 }
 
-export function pour(sim: Simulation, source: Source, tile: Tile): void {
-  if (tile.paused || source.drift && sim.tick >= source.drift.until) return;
-  const { radius, depth } = source, x = placeAt(source, sim.tick, "x"), y = placeAt(source, sim.tick, "y");
-  const left = Math.max(tile.x, Math.ceil(x - radius)), right = Math.min(tile.x + tile.columns - 1, x + radius);
-  const bottom = Math.min(tile.y + tile.rows - 1, y + radius),
-    first = indexOf(sim, { tile, x: tile.x, y: tile.y }, bed);
-  let changed = false;
-  for (let j = Math.max(tile.y, Math.ceil(y - radius)); j <= bottom; j++) {
-    for (let i = left, row = first + (j - tile.y) * sim.layout.stride - tile.x; i <= right; i++) {
-      if (addWaterAt(sim, row + i, depth * weightAt(i - x, j - y, radius))) changed = true;
-    }
+function forgetDiscs(tiles: Tiles, cells: Rect): void {
+  for (const { tile } of partsOf(tiles, cells)) tile.discs = undefined;
+}
+
+function cover(sim: WithSources, source: ActiveSource, until: number): void {
+  forgetDiscs(sim, source.cover);
+  source.cover = pathOf(source, sim.tick, until);
+  source.coveredUntil = until;
+  sim.sources.index.set(source, source.cover);
+  forgetDiscs(sim, source.cover);
+}
+
+/** Puts a source into effect, between ticks. It pours after those before it. */
+export function addSource(sim: WithSources, source: Source): ActiveSource {
+  const { sources } = sim;
+  const active = { ...source, serial: sources.nextSerial, cover: NOWHERE, coveredUntil: 0 };
+  sources.nextSerial++;
+  if (source.drift) sources.moving.add(active);
+  cover(sim, active, sim.tick + LOOKAHEAD_TICKS);
+  return active;
+}
+
+/** Stops a source, between ticks. */
+export function dropSource(sim: WithSources, source: ActiveSource): void {
+  sim.sources.index.delete(source);
+  sim.sources.moving.delete(source);
+  forgetDiscs(sim, source.cover);
+}
+
+/** Makes `discsOver` right for the next few ticks, wherever the sources move meanwhile. */
+export function followSources(sim: WithSources, ticks: number): void {
+  if (sim.sources.moving.size === 0) return;
+  for (const source of sim.sources.moving) {
+    if (sim.tick + ticks > source.coveredUntil) cover(sim, source, sim.tick + Math.max(ticks, LOOKAHEAD_TICKS));
   }
-  if (changed) {
-    commit(
-      sim,
-      tile,
-      WATER,
-      Math.max(Math.abs(x - tile.x - tile.columns / 2), Math.abs(y - tile.y - tile.rows / 2)) + radius >
-        tile.rows / 2 - 2 * HALO,
-    );
+}
+
+function discsOf(sources: readonly Source[]): Float64Array {
+  if (sources.length === 0) return NO_DISCS;
+  const discs = new Float64Array(sources.length * DISC.size);
+  for (const [i, { x, y, radius, depth, drift }] of sources.entries()) {
+    const at = i * DISC.size;
+    discs[at + DISC.x] = x;
+    discs[at + DISC.y] = y;
+    discs[at + DISC.radius] = radius;
+    discs[at + DISC.depth] = depth;
+    discs[at + DISC.driftX] = drift?.x ?? 0;
+    discs[at + DISC.driftY] = drift?.y ?? 0;
+    discs[at + DISC.from] = drift?.from ?? 0;
+    discs[at + DISC.until] = drift?.until ?? Infinity;
   }
+  return discs;
+}
+
+/** The sources that may reach a tile, in the order that they pour. */
+export function discsOver({ sources }: WithSources, tile: Tile): Float64Array {
+  tile.discs ??= discsOf(sources.index.overlapping(tile).sort((a, b) => a.serial - b.serial));
+  return tile.discs;
 }

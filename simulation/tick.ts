@@ -1,53 +1,110 @@
 /**
- * A tick as resumable work: a hydraulic sweep and, every few ticks, a talus sweep, a tile at a time.
+ * A tick on this thread, as resumable work: each of its sweeps, a tile at a time.
  *
  * A sweep passes over a tile if it left that tile unchanged last time and nothing near has changed since. It would
  * compute the same again, so sleeping changes no bit.
  */
 import { CHANGED_AT_EDGE } from "../kernels/emit/wasm.ts";
-import { runProgram, type Simulation, type Sweep } from "./simulation.ts";
-import { wake } from "./tiles.ts";
+import { water } from "../kernels/state.ts";
+import { DISC, pour, pourLayoutOf } from "./pour.ts";
+import { runProgram, type Simulation } from "./simulation.ts";
+import { discsOver, followSources, NO_DISCS } from "./sources.ts";
+import { runsAfter, type Sweep, SWEEPS } from "./sweeps.ts";
+import { post, type Tile, wake } from "./tiles.ts";
 
-export const DUE: Record<Sweep, number> = { hydraulic: 1, talus: 2 };
-
-const slides = ({ physics }: Simulation): boolean => physics.talusRate > 0;
-
-/** Whether the tick that follows `done` others ends with a talus sweep. */
-export const hasTalus = (sim: Simulation, done: number): boolean =>
-  slides(sim) && (done + 1) % sim.physics.talusEvery === 0;
+/** A slice pours on about this many cells. */
+const POUR_SLICE_CELLS = 16384;
 
 /** Whether ticks would change nothing. */
-export const isAtRest = (sim: Simulation): boolean => !(sim.due & (DUE.hydraulic | (slides(sim) ? DUE.talus : 0)));
-
-function open(sim: Simulation, sweep: Sweep): void {
-  sim.sweep = sweep;
-  sim.jobCount = sim.jobsDone = 0;
-  const bit = DUE[sweep];
-  if (sim.due & bit) {
-    for (let i = 0; i < sim.list.length; i++) {
-      const tile = sim.list[i];
-      if (tile.due & bit && !tile.paused) sim.jobs[sim.jobCount++] = tile;
-      tile.due &= ~bit;
-    }
-    sim.due &= ~bit;
-  }
-  if (sim.jobCount === 0) close(sim, sweep);
+export function isAtRest(sim: Simulation): boolean {
+  if (sim.sources.index.size > 0) return false;
+  return !SWEEPS.some((sweep) => sweep.kernel && sweep.every(sim.physics) > 0 && sim.due & sweep.bit);
 }
 
-function close(sim: Simulation, sweep: Sweep): void {
-  sim.parity ^= sim.sweeps[sweep][0].written;
-  if (sweep === "hydraulic" && hasTalus(sim, sim.tick)) return open(sim, "talus");
-  sim.sweep = null;
+function listDueTiles(sim: Simulation, { bit }: Sweep): void {
+  const { progress, list } = sim;
+  if (!(sim.due & bit)) return;
+  for (let i = 0; i < list.length; i++) {
+    const tile = list[i];
+    if (tile.due & bit && !tile.paused) progress.tiles[progress.count++] = tile;
+    tile.due &= ~bit;
+  }
+  sim.due &= ~bit;
+}
+
+function listTilesUnderSources(sim: Simulation): void {
+  const { progress, list } = sim;
+  if (sim.sources.index.size === 0) return;
+  followSources(sim, 1);
+  for (let i = 0; i < list.length; i++) {
+    if (list[i].discs !== NO_DISCS && !list[i].paused) progress.tiles[progress.count++] = list[i];
+  }
+}
+
+function closeSweep(sim: Simulation, sweep: Sweep): void {
+  sim.parity ^= sim.variants.get(sweep)?.inner.written ?? 0;
+}
+
+/** Opens the first sweep, from a place in the list on, that has a tile to do. With none, the tick is over. */
+function openSweep(sim: Simulation, first: number): void {
+  const { progress } = sim;
+  progress.count = 0;
+  progress.done = 0;
+  for (let i = first; i < SWEEPS.length; i++) {
+    const sweep = SWEEPS[i];
+    if (!runsAfter(sim.tick, sweep, sim.physics)) continue;
+    progress.sweep = sweep;
+    if (sweep.kernel) listDueTiles(sim, sweep);
+    else listTilesUnderSources(sim);
+    if (progress.count > 0) return;
+    closeSweep(sim, sweep);
+  }
+  progress.sweep = undefined;
   sim.tick++;
 }
 
-/** Starts a tick. With nothing to do, it is over at once. */
-export const beginTick = (sim: Simulation): void => open(sim, "hydraulic");
+/** The end of the run of discs, from `first` on, that makes one slice. */
+function endOfSlice(discs: Float64Array, first: number): number {
+  let end = first;
+  for (let cells = 0; cells < POUR_SLICE_CELLS && end * DISC.size < discs.length; end++) {
+    const across = 2 * discs[end * DISC.size + DISC.radius] + 1;
+    cells += across * across;
+  }
+  return end;
+}
 
-/** Does one tile of the tick under way. */
-export function continueTick(sim: Simulation): void {
-  const sweep = sim.sweep!, tile = sim.jobs[sim.jobsDone++];
-  const changed = runProgram(sim, sim.sweeps[sweep][tile.border ? 1 : 0], tile, tile.bounds);
+function pourSlice(sim: Simulation, tile: Tile): void {
+  const { progress, tick } = sim;
+  const { x, y, columns, rows, address } = tile;
+  const discs = discsOver(sim, tile);
+  const first = progress.poured;
+  const end = endOfSlice(discs, first);
+  const changed = pour(sim.arena, pourLayoutOf(sim.layout), { x, y, columns, rows, address, discs, first, end, tick });
+  if (changed === CHANGED_AT_EDGE) post(sim, tile, water);
   if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
-  if (sim.jobsDone === sim.jobCount) close(sim, sweep);
+  const finished = end * DISC.size === discs.length;
+  progress.poured = finished ? 0 : end;
+  if (finished) progress.done++;
+}
+
+function sweepTile(sim: Simulation, sweep: Sweep, tile: Tile): void {
+  const { inner, border } = sim.variants.get(sweep)!;
+  const changed = runProgram(sim, tile.border ? border : inner, tile, tile.bounds);
+  if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
+  sim.progress.done++;
+}
+
+/** Starts a tick. With nothing to do, it is over at once. */
+export const beginSweeps = (sim: Simulation): void => openSweep(sim, 0);
+
+/** Does a slice of the tick under way. */
+export function continueSweeps(sim: Simulation): void {
+  const { progress } = sim;
+  const sweep = progress.sweep!;
+  const tile = progress.tiles[progress.done];
+  if (sweep.kernel) sweepTile(sim, sweep, tile);
+  else pourSlice(sim, tile);
+  if (progress.done < progress.count) return;
+  closeSweep(sim, sweep);
+  openSweep(sim, SWEEPS.indexOf(sweep) + 1);
 }

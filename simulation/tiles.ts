@@ -2,10 +2,10 @@
  * The world is a lattice of tiles, which exist wherever there is ground. Chunks and grids are only rectangles of cells
  * laid into it, so how a terrain was cut up leaves no trace.
  */
+import { fill, type Work } from "../base/work.ts";
 import { VOID } from "../grid/fixed_point.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp, hypot } from "../grid/math.ts";
-import { PAUSED } from "../kernels/border.ts";
 import { blockKey, blocksNear, intersection, isEmpty, NOWHERE, positionsIn, type Rect } from "../grid/rect.ts";
 import { HEADER, type Layout } from "../kernels/emit/layout.ts";
 import { linkMovers, type Movers } from "../kernels/emit/program.ts";
@@ -13,8 +13,8 @@ import type { Numeric } from "../kernels/expression.ts";
 import { BASIC_FIELDS, bed, rim } from "../kernels/state.ts";
 import { allocate, type Arena, reserve } from "./arena.ts";
 import { FINISHED } from "./threads/jobs.ts";
-import { fill, type Work } from "../base/work.ts";
 
+/** A square of the lattice. As a rectangle it is its cells. */
 export interface Tile extends Readonly<Rect> {
   readonly address: number;
   /** Its place in `Tiles.list`. */
@@ -29,18 +29,23 @@ export interface Tile extends Readonly<Rect> {
   border: boolean;
   /** Outside the active area. */
   paused: boolean;
-  /** A bit for each kind of sweep that could change it. */
+  /** A bit for each sweep that could change it. */
   due: number;
-  /** `Tiles.clock` when it or a neighbour last changed. */
-  stirredAt: number;
+  /** `Tiles.version` when it or a neighbour last changed. */
+  changedAt: number;
   /** The same for when its snapshot was taken. */
   viewedAt: number;
+  /** The sources over it, as `pour` takes them, unless they have to be looked up again. */
+  discs?: Float64Array;
 }
 
+/** A disc on the map. */
 export interface Circle extends Point {
+  /** In the unit of `x` and `y`. */
   radius: number;
 }
 
+/** The lattice, and the memory that it lies in. */
 export interface Tiles {
   readonly arena: Arena;
   readonly layout: Layout;
@@ -51,16 +56,12 @@ export interface Tiles {
   readonly byKey: Map<number, Tile>;
   /** Addresses of removed tiles, for reuse. */
   readonly spare: number[];
-  /** Stands in for every missing neighbour: a header and outboxes with no ground. */
+  /** Stands in for every neighbour that is missing or paused: a header, and outboxes with no ground. */
   readonly nowhere: number;
-  /** The same for every paused neighbour. */
-  readonly beyond: number;
   /** In cells; `null` if all of the world is active. */
   activeArea: readonly Circle[] | null;
-  /** Counts changes. */
-  clock: number;
-  /** Changes whenever a tile comes or goes. */
-  shape: number;
+  /** Rises with every change to a cell. */
+  version: number;
   /** The `due` bits of all tiles together. */
   due: number;
 }
@@ -70,76 +71,81 @@ export interface Part extends Rect {
   readonly tile: Tile;
 }
 
+/** A `due` with the bit of every sweep. */
+const ALL_SWEEPS = -1;
+
 /** What a field holds where there is no ground. */
 export const emptyValue = (field: Numeric): number => field === bed || field === rim ? VOID : 0;
 
+/** Both outboxes of a field of the tile at an address. */
+export function outboxesOf(
+  { arena, layout }: Pick<Tiles, "arena" | "layout">,
+  address: number,
+  field: Numeric,
+): Int32Array {
+  const start = address + HEADER.bytes + 2 * field.value * layout.outboxBytes;
+  return arena.ints.subarray(start / 4, (start + 2 * layout.outboxBytes) / 4);
+}
+
+/** A lattice with no tiles. */
 export function createTiles(arena: Arena, layout: Layout): Tiles {
-  const [nowhere, beyond] = [VOID, PAUSED].map((height) => {
-    const address = allocate(arena, layout.planes);
-    for (const field of [bed, rim]) {
-      const start = address + HEADER.bytes + 2 * field.value * layout.outboxBytes;
-      arena.ints.fill(field === bed ? height : VOID, start / 4, (start + 2 * layout.outboxBytes) / 4);
-    }
-    arena.ints[(address + HEADER.progress) / 4] = FINISHED;
-    return address;
-  });
+  const nowhere = allocate(arena, layout.planes);
+  for (const field of [bed, rim]) outboxesOf({ arena, layout }, nowhere, field).fill(VOID);
+  arena.ints[(nowhere + HEADER.progress) / 4] = FINISHED;
   reserve(arena, layout.tileBytes);
-  const movers = linkMovers(arena.memory, layout);
   return {
     arena,
     layout,
-    movers,
+    movers: linkMovers(arena.memory, layout),
     fields: BASIC_FIELDS,
     list: [],
     byKey: new Map(),
     spare: [],
     nowhere,
-    beyond,
     activeArea: null,
-    clock: 0,
-    shape: 0,
+    version: 0,
     due: 0,
   };
 }
 
-/** Where a field's value for the world's cell (x, y) is, in the arena's `ints` or `floats`. */
+/** The view of the memory through which a field is read and written. */
+export const wordsOf = ({ arena }: Tiles, { type }: Numeric): Int32Array | Float32Array =>
+  type === "int" ? arena.ints : arena.floats;
+
+/** Where a field's value for the world's cell (x, y) is, in `wordsOf` that field. */
 export function indexOf({ layout }: Tiles, { tile, x, y }: Pick<Part, "tile" | "x" | "y">, field: Numeric): number {
   const plane = tile.address + layout.planes + field.value * layout.planeBytes + layout.corner;
   return plane / 4 + (y - tile.y) * layout.stride + x - tile.x;
 }
 
 /** The parts of a rectangle that lie in existing tiles. */
-export const partsOf = (tiles: Tiles, rect: Rect): Part[] =>
-  blocksNear(tiles, rect, tiles.layout).map((tile) => ({ ...intersection(rect, tile), tile })).filter((part) =>
-    !isEmpty(part)
-  );
-
-export function isOutside({ activeArea }: Tiles, { x, y, columns, rows }: Rect): boolean {
-  return activeArea?.every((at) =>
-    hypot(at.x - clamp(at.x, x, x + columns), at.y - clamp(at.y, y, y + rows)) > at.radius
-  ) ?? false;
+export function partsOf(tiles: Tiles, rect: Rect): Part[] {
+  const parts = blocksNear(tiles, rect, tiles.layout).map((tile) => ({ ...intersection(rect, tile), tile }));
+  return parts.filter((part) => !isEmpty(part));
 }
 
-export function link(tiles: Tiles, tile: Tile): void {
-  const { arena, layout, byKey } = tiles;
-  tiles.shape++;
-  const around = [...positionsIn({ x: tile.x / layout.columns - 1, y: tile.y / layout.rows - 1, columns: 3, rows: 3 })]
-    .map(([x, y]) => byKey.get(blockKey(x, y)));
-  around.forEach((other, i) =>
-    arena.ints[(tile.address + HEADER.neighbours) / 4 + i] = !other
-      ? tiles.nowhere
-      : other.paused && !tile.paused
-      ? tiles.beyond
-      : other.address
+/** Whether a rectangle of cells touches no circle of the active area. */
+export function isOutside({ activeArea }: Tiles, { x, y, columns, rows }: Rect): boolean {
+  if (!activeArea) return false;
+  return activeArea.every((at) =>
+    hypot(at.x - clamp(at.x, x, x + columns), at.y - clamp(at.y, y, y + rows)) > at.radius
   );
+}
+
+/** Tells a tile's header where its neighbours are. Paused ones are hidden from a tile that runs, unless `all` is set. */
+export function link(tiles: Tiles, tile: Tile, all: boolean = tile.paused): void {
+  const places = positionsIn({ x: tile.x / tile.columns - 1, y: tile.y / tile.rows - 1, columns: 3, rows: 3 });
+  const around = Array.from(places, ([x, y]) => tiles.byKey.get(blockKey(x, y)));
+  for (const [i, other] of around.entries()) {
+    const seen = other && (all || !other.paused);
+    tiles.arena.ints[(tile.address + HEADER.neighbours) / 4 + i] = seen ? other.address : tiles.nowhere;
+  }
   tile.near = around.filter((other) => other !== undefined);
 }
 
-/** The tile at a place in the lattice, made with no ground if there is none yet. */
-export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
-  const { arena, layout, byKey, list } = tiles;
-  const existing = byKey.get(blockKey(x, y));
-  if (existing) return existing;
+/** The address of a tile's worth of memory with no ground in it. */
+function* blankTile(tiles: Tiles): Work<number> {
+  const { arena, layout } = tiles;
   const address = tiles.spare.pop() ?? allocate(arena, layout.tileBytes);
   arena.ints.fill(0, address / 4, (address + HEADER.bytes) / 4);
   arena.ints[(address + HEADER.progress) / 4] = FINISHED;
@@ -147,7 +153,15 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
     const start = (address + layout.planes + field.value * layout.planeBytes) / 4;
     yield* fill(() => arena.ints, { start, end: start + layout.planeBytes / 4, value: emptyValue(field) });
   }
-  const { columns, rows } = layout;
+  return address;
+}
+
+/** The tile at a place in the lattice, made with no ground if there is none yet. */
+export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
+  const { layout: { columns, rows }, byKey, list } = tiles;
+  const existing = byKey.get(blockKey(x, y));
+  if (existing) return existing;
+  const address = yield* blankTile(tiles);
   const tile: Tile = {
     x: x * columns,
     y: y * rows,
@@ -159,11 +173,13 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
     ground: 0,
     bounds: NOWHERE,
     border: true,
-    paused: isOutside(tiles, { x: x * columns, y: y * rows, columns, rows }),
+    paused: false,
     due: 0,
-    stirredAt: 0,
+    changedAt: 0,
     viewedAt: 0,
+    discs: undefined,
   };
+  tile.paused = isOutside(tiles, tile);
   list.push(tile);
   byKey.set(blockKey(x, y), tile);
   link(tiles, tile);
@@ -171,9 +187,17 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
   return tile;
 }
 
+/** Takes an item from a list in which each knows its place, by moving the last one there. */
+export function removeFromSlot<T extends { slot: number }>(list: T[], item: T): void {
+  const last = list.pop()!;
+  if (last === item) return;
+  last.slot = item.slot;
+  list[item.slot] = last;
+}
+
+/** Takes a tile from the lattice, and keeps its memory for the next. */
 export function removeTile(tiles: Tiles, tile: Tile): void {
-  const last = tiles.list.pop()!;
-  if (last !== tile) tiles.list[last.slot = tile.slot] = last;
+  removeFromSlot(tiles.list, tile);
   tiles.byKey.delete(blockKey(tile.x / tile.columns, tile.y / tile.rows));
   tiles.spare.push(tile.address);
   for (const other of tile.near) link(tiles, other);
@@ -181,24 +205,25 @@ export function removeTile(tiles: Tiles, tile: Tile): void {
 
 /** Notes that a tile changed, which wakes it and, if its edge did, its neighbours. */
 export function wake(tiles: Tiles, tile: Tile, atEdge: boolean = true): void {
-  tiles.due = tile.due = -1;
-  tile.stirredAt = ++tiles.clock;
-  for (let i = 0; atEdge && i < tile.near.length; i++) {
-    tile.near[i].due = -1;
-    tile.near[i].stirredAt = tiles.clock;
+  tiles.version++;
+  tiles.due = ALL_SWEEPS;
+  tile.due = ALL_SWEEPS;
+  tile.changedAt = tiles.version;
+  if (!atEdge) return;
+  for (let i = 0; i < tile.near.length; i++) {
+    tile.near[i].due = ALL_SWEEPS;
+    tile.near[i].changedAt = tiles.version;
   }
 }
 
+/** Copies the edge of one of a tile's fields to both of its outboxes. */
+export function post({ movers }: Tiles, tile: Tile, field: Numeric): void {
+  movers.post(tile.address, field.value, 0);
+  movers.post(tile.address, field.value, 1);
+}
+
 /** Shows the neighbours what was written into a tile between ticks. */
-export function commit(
-  tiles: Tiles,
-  tile: Tile,
-  fields: readonly Numeric[] = tiles.fields,
-  atEdge: boolean = true,
-): void {
-  for (let i = 0; i < fields.length; i++) {
-    tiles.movers.post(tile.address, fields[i].value, 0);
-    tiles.movers.post(tile.address, fields[i].value, 1);
-  }
-  wake(tiles, tile, atEdge);
+export function commit(tiles: Tiles, tile: Tile, fields: readonly Numeric[] = tiles.fields): void {
+  for (const field of fields) post(tiles, tile, field);
+  wake(tiles, tile);
 }

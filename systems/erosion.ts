@@ -1,23 +1,33 @@
 /** The plugin: one world's components and systems. */
+import { checkOptions, pick, rule, show } from "../base/checks.ts";
 import type { Components } from "../components/components.ts";
-import { checkOptions, rule, show } from "../base/checks.ts";
 import type { Point } from "../grid/grid.ts";
+import { MAX_BYTES } from "../simulation/arena.ts";
 import { type Physics, resolvePhysics } from "../simulation/options.ts";
-import { clearChanged } from "./changed.ts";
-import { createEngine } from "./create_engine.ts";
-import { type Engine, engines } from "./engine.ts";
-import { isWorld } from "./entities.ts";
-import { HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
-import type { Measurement } from "./measure.ts";
-import { EROSION_RULES, type ErosionOptions, type PaceOptions } from "./options.ts";
-import { nextBoundary } from "./queue.ts";
-import type { RefereeReport } from "./referee.ts";
-import { awaitedSystem, work } from "./scheduler.ts";
-import { vouchForAll, watchWorld } from "./watch_world.ts";
-import { followStorms } from "./water_sources.ts";
-
-/** A bitecs system. */
-export type System<W> = (world: W) => W;
+import { nextBoundary } from "../world/changes.ts";
+import { publisherOf } from "../world/chunks/publish.ts";
+import { createLive } from "../world/create.ts";
+import { createRegistry, isWorld, startObserving } from "../world/entities.ts";
+import { bindHandle, type ErosionHandle, liveIn } from "../world/handle.ts";
+import type { Host } from "../world/live.ts";
+import {
+  DEFAULT_PACE,
+  EROSION_RULES,
+  type ErosionOptions,
+  PACE_RULES,
+  type PaceOptions,
+  STATE_RULES,
+  type StateOptions,
+} from "../world/options/rules.ts";
+import { type Measurement, refereeOf, type RefereeReport } from "../world/referee/reports.ts";
+import { createBeginSystem } from "./begin.ts";
+import { Frame } from "./frame.ts";
+import { createHydraulicSystem } from "./hydraulic.ts";
+import { createPublishSystem } from "./publish.ts";
+import { createRefereeSystem } from "./referee.ts";
+import { createRiverSystem } from "./river.ts";
+import type { Context, System } from "./scheduler.ts";
+import { createTalusSystem } from "./talus.ts";
 
 /** The systems, in the order that they run in a frame. */
 export interface Systems<W> {
@@ -35,14 +45,17 @@ export interface Systems<W> {
   readonly publish: System<W>;
 }
 
-export interface Erosion<W extends object = object> {
+/** The plugin in one bitecs world. Every function of a live world takes it first. */
+export interface Erosion<W extends object = object> extends ErosionHandle {
+  /** This world's components. Their stores are for reading. */
   readonly components: Components;
+  /** The systems one by one, for a frame that puts its own between them. */
   readonly systems: Systems<W>;
   /** All of `systems` as one. */
   readonly system: System<W>;
   /** Ticks done. */
   readonly tick: number;
-  /** The earliest tick that a change made now can take effect at: `tick`, or one more while a tick is under way. */
+  /** The earliest tick that a change made now can take effect at: `tick`, or more while ticks are under way. */
   readonly nextTick: number;
   /** The systems begin no tick once this many are done. `Infinity` at first. */
   stopAtTick: number;
@@ -56,40 +69,72 @@ export interface Erosion<W extends object = object> {
   readonly spentMs: number;
 }
 
-const STOP = rule(
+const STOP_RULE = rule(
   "a whole number of ticks, or Infinity",
   (tick) => tick === Infinity || Number.isInteger(tick) && +tick! >= 0,
 );
 
-function beginFrame(engine: Engine, world: unknown): void {
-  const { frame } = engine;
-  if (world !== engine.world && isWorld(world)) throw new RangeError("these systems were made for another world");
-  engine.checkWorld();
-  const missing = frame.number > 0 && ~frame.seen & (TALUS | RIVER) ? awaitedSystem(engine) & ~frame.seen : 0;
-  if (missing & (TALUS | RIVER)) {
-    throw new Error(
-      `the world is waiting for erosion.systems.${missing === TALUS ? "talus" : "river"}: add it to the frame`,
-    );
-  }
-  frame.begin();
-  clearChanged(engine);
-  vouchForAll(engine);
-  frame.charge(false);
+function createContext(world: object, options: ErosionOptions): Context {
+  const { workers = 0, memoryLimit = MAX_BYTES, now = performance.now } = options;
+  const pace = { ...DEFAULT_PACE, ...pick<PaceOptions>(options, PACE_RULES) };
+  const registry = createRegistry(world);
+  const host: Host = { registry, pace, workers, memoryLimit, stopAtTick: Infinity, idlers: 0, drawnIn: 1 };
+  host.live = createLive(host, pick<StateOptions>(options, STATE_RULES));
+  // The staging area is set aside now, so that no frame has to grow the memory.
+  publisherOf(host.live);
+  // The plugin's observer comes before the game's, which so find the world in order.
+  startObserving(registry);
+  return { host, frame: new Frame(now.bind(performance), pace, workers > 0) };
 }
 
-function createSystems<W>(engine: Engine): Systems<W> {
-  const working = (system: number): System<W> => (world) => (work(engine, system), world);
+function createSystems<W>(context: Context): Systems<W> {
   return {
-    begin: (world) => (beginFrame(engine, world), world),
-    hydraulic: working(HYDRAULIC),
-    talus: working(TALUS),
-    river: working(RIVER),
-    referee: working(REFEREE),
-    publish(world) {
-      work(engine, PUBLISH);
-      if (engine.sourceEntities.size > 0) followStorms(engine);
-      engine.frame.open = false;
+    begin: createBeginSystem(context),
+    hydraulic: createHydraulicSystem(context),
+    talus: createTalusSystem(context),
+    river: createRiverSystem(context),
+    referee: createRefereeSystem(context),
+    publish: createPublishSystem(context),
+  };
+}
+
+function handleOf<W extends object>(context: Context): Omit<Erosion<W>, never> {
+  const { host, frame } = context;
+  const systems = createSystems<W>(context);
+  const inOrder = Object.values(systems);
+  return {
+    components: host.registry.components,
+    systems,
+    system(world) {
+      for (let i = 0; i < inOrder.length; i++) inOrder[i](world);
       return world;
+    },
+    get tick() {
+      return liveIn(host).sim.tick;
+    },
+    get nextTick() {
+      return nextBoundary(liveIn(host));
+    },
+    get stopAtTick() {
+      return host.stopAtTick;
+    },
+    set stopAtTick(tick) {
+      STOP_RULE("stopAtTick", tick);
+      host.stopAtTick = tick;
+    },
+    get options() {
+      const { sim, options, chunkSize, placement } = liveIn(host);
+      const physics = resolvePhysics(sim.physics.cellSize, options.requested);
+      return Object.freeze({ ...physics, ...host.pace, chunkSize, origin: { ...placement.origin } });
+    },
+    get reports() {
+      return refereeOf(liveIn(host)).history;
+    },
+    get measurement() {
+      return refereeOf(liveIn(host)).measurement;
+    },
+    get spentMs() {
+      return frame.spent;
     },
   };
 }
@@ -107,42 +152,8 @@ export function createErosion<W extends object>(world: W, options: ErosionOption
   if (!isWorld(world)) {
     throw new TypeError(`the first argument must be a world from createWorld, but is ${show(world)}`);
   }
-  const engine = createEngine(world, checkOptions(options, EROSION_RULES));
-  const { components } = engine;
-  watchWorld(engine);
-  const systems = createSystems<W>(engine), inOrder = Object.values(systems);
-  const erosion: Erosion<W> = {
-    components,
-    systems,
-    system(world) {
-      for (let i = 0; i < inOrder.length; i++) inOrder[i](world);
-      return world;
-    },
-    get tick() {
-      return engine.sim.tick;
-    },
-    get nextTick() {
-      return nextBoundary(engine);
-    },
-    get stopAtTick() {
-      return engine.stopAtTick;
-    },
-    set stopAtTick(tick) {
-      STOP("stopAtTick", tick);
-      engine.stopAtTick = tick;
-    },
-    get options() {
-      const physics = resolvePhysics(engine.sim.physics.cellSize, engine.given);
-      return Object.freeze({ ...physics, ...engine.pace, chunkSize: engine.chunkSize, origin: { ...engine.origin } });
-    },
-    reports: engine.referee.history,
-    get measurement() {
-      return engine.referee.measurement;
-    },
-    get spentMs() {
-      return engine.frame.spent;
-    },
-  };
-  engines.set(erosion, engine);
-  return Object.freeze(erosion);
+  const context = createContext(world, checkOptions(options, EROSION_RULES));
+  const erosion = Object.freeze(handleOf<W>(context)) as Erosion<W>;
+  bindHandle(erosion, context.host);
+  return erosion;
 }

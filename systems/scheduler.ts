@@ -1,115 +1,181 @@
 /**
  * Decides what the next slice of work is. There is one order of work, whatever the budget:
  *
- *     changes that are due -> referee -> publish -> prelude -> hydraulic sweep -> talus sweep -> ...
+ *     changes that are due -> referee -> publish -> carving -> each sweep of the tick -> ...
  *
  * A system lets its own kind of work start, and carries on with that of the systems before it in the frame, so several
  * ticks can fit into one frame. Measuring a snapshot needs nothing of the world, so it takes turns with all of these.
  */
-import { continueTick, isAtRest } from "../simulation/tick.ts";
-import type { Engine } from "./engine.ts";
-import { HYDRAULIC, PUBLISH, REFEREE, RIVER, TALUS } from "./frame.ts";
-import { continuePrelude, isCarving } from "./prelude.ts";
-import { continuePublishing, isPublishing, isStale, publishIsDue } from "./publish.ts";
-import { continueChange, dueChange } from "./queue.ts";
-import {
-  continueMeasuring,
-  continueReport,
-  isMeasuring,
-  reportIsDue,
-  snapshotIsDue,
-  startSnapshot,
-} from "./referee.ts";
-import { collect, launch } from "./threaded.ts";
+import { isAtRest } from "../simulation/tick.ts";
+import { continueChange, dueChange } from "../world/changes.ts";
+import { continuePublishing, isPublishing, isStale, publisherOf } from "../world/chunks/publish.ts";
+import { announce, hasNews } from "../world/entities.ts";
+import { liveIn } from "../world/handle.ts";
+import { type Host, type Live, type Phase, phaseOf } from "../world/live.ts";
+import { type MeasureRequest, refereeOf, report, reportIsDue } from "../world/referee/reports.ts";
+import { beginTick, continueReading, continueTick, isCarvingDue, launchBatch } from "../world/ticking/ticks.ts";
+import { type Frame, SYSTEM, TICK_TOLERANCE } from "./frame.ts";
 
-interface Job {
-  readonly system: (engine: Engine) => number;
-  readonly slice: (engine: Engine) => void;
+/** A bitecs system. */
+export type System<W> = (world: W) => W;
+
+/** What the systems of one world share. */
+export interface Context {
+  readonly host: Host;
+  readonly frame: Frame;
 }
 
-const shows = ({ frame }: Engine): boolean => ((frame.running | frame.expected) & PUBLISH) !== 0;
+/** A kind of work: the system that must have run for it to go on, and how to do a slice of it. */
+interface Job {
+  readonly system: (live: Live) => number;
+  readonly slice: (live: Live, frame: Frame) => void;
+}
 
-const SWEEP: Job = {
-  system: ({ sim }) => sim.sweep === "talus" ? TALUS : HYDRAULIC,
-  slice: ({ sim }) => continueTick(sim),
-};
-const CHANGE: Job = { system: (engine) => dueChange(engine)!.system, slice: continueChange };
-const REPORT: Job = { system: () => REFEREE, slice: continueReport };
-const SNAPSHOT: Job = { system: () => REFEREE, slice: startSnapshot };
-const MEASURE: Job = { system: () => REFEREE, slice: continueMeasuring };
-const SHOW: Job = { system: () => PUBLISH, slice: continuePublishing };
-const PRELUDE: Job = {
-  system: (engine) => isCarving(engine) ? RIVER : HYDRAULIC,
-  slice: (engine) => continuePrelude(engine, 1, shows(engine)),
-};
-const COLLECT: Job = { system: () => HYDRAULIC, slice: collect };
-const VIEW: Job = { system: () => PUBLISH, slice: (engine) => launch(engine, 0, true) };
-const TICK: Job = {
-  system: PRELUDE.system,
-  slice(engine) {
-    const { frame, sim } = engine;
-    // With no limit on the rate, ticks that take no time would never end the frame.
-    const endless = frame.owed === Infinity && engine.stopAtTick === Infinity;
-    const idle = endless &&
-      (isAtRest(sim) && !isCarving(engine) && engine.sources.length === 0 || frame.clockHasStopped());
-    continuePrelude(engine, idle ? 1 : Math.min(frame.owed + 1e-6, engine.stopAtTick - sim.tick), shows(engine));
-    frame.owed = idle ? 0 : frame.owed - (engine.batch?.ticks ?? 1);
-    if (sim.sweep === "hydraulic") continueTick(sim);
-  },
-};
-
+/** A world that is behind publishes no more often than this, in ticks, to leave most of the budget for erosion. */
+const PUBLISH_EVERY = 8;
 /** In a busy world, measuring gets one slice in this many. */
 const MEASURE_EVERY = 3;
 
-function nextWorldJob(engine: Engine): Job | undefined {
-  const { sim, frame, crew } = engine, showing = shows(engine) && isPublishing(engine) ? SHOW : undefined;
-  if (sim.sweep) return SWEEP;
-  if (engine.batch) return crew!.isDone() ? COLLECT : showing;
-  if (engine.prelude.open) return PRELUDE;
-  const present = frame.running | frame.expected;
-  if (present & REFEREE && engine.referee.work) return REPORT;
-  engine.referee.work = undefined;
-  // Snapshots stay as they are while the world goes on, so with workers they are shown when nothing else is to be done.
-  if (showing && !crew) return showing;
-  if (dueChange(engine)) return CHANGE;
-  if (present & REFEREE && reportIsDue(engine)) return REPORT;
-  if (present & REFEREE && snapshotIsDue(engine)) return SNAPSHOT;
-  const ticking = frame.owesTick() && sim.tick < engine.stopAtTick, stale = shows(engine) && isStale(engine);
-  if (crew) return engine.idlers > 0 ? showing : ticking ? TICK : showing ?? (stale ? VIEW : undefined);
-  return stale && (!ticking || publishIsDue(engine)) ? SHOW : ticking ? TICK : undefined;
+const SYSTEM_OF_PHASE: Record<Phase, number> = {
+  between: SYSTEM.hydraulic,
+  carving: SYSTEM.river,
+  sources: SYSTEM.hydraulic,
+  hydraulic: SYSTEM.hydraulic,
+  talus: SYSTEM.talus,
+  workers: SYSTEM.hydraulic,
+};
+
+const firstRequest = (live: Live): MeasureRequest | undefined => refereeOf(live).requests.at(0);
+
+const CHANGE: Job = { system: (live) => SYSTEM[dueChange(live)!.kind.system ?? "hydraulic"], slice: continueChange };
+
+const CONTINUE_TICK: Job = {
+  system: (live) => SYSTEM_OF_PHASE[phaseOf(live)],
+  slice: (live, frame) => continueTick(live, frame.has(SYSTEM.publish)),
+};
+
+const BEGIN_TICK: Job = {
+  system: (live) => isCarvingDue(live) ? SYSTEM.river : SYSTEM.hydraulic,
+  slice(live, frame): void {
+    const { sim, host: { stopAtTick }, ticking } = live;
+    // With no limit on the rate, ticks that take no time would never end the frame.
+    const isEndless = frame.owed === Infinity && stopAtTick === Infinity;
+    const isLast = isEndless && (isAtRest(sim) && !isCarvingDue(live) || frame.clockHasStopped());
+    const wanted = isLast ? 1 : Math.min(frame.owed + TICK_TOLERANCE, stopAtTick - sim.tick);
+    beginTick(live, wanted, frame.has(SYSTEM.publish));
+    frame.owed = isLast ? 0 : frame.owed - (ticking.batch?.ticks ?? 1);
+    if (phaseOf(live) === "hydraulic") CONTINUE_TICK.slice(live, frame);
+  },
+};
+
+const READ: Job = { system: () => SYSTEM.referee, slice: continueReading };
+
+const REPORT: Job = {
+  system: READ.system,
+  slice(live): void {
+    live.ticking.reading = report(live);
+    continueReading(live);
+  },
+};
+
+const COPY_HEIGHTS: Job = {
+  system: READ.system,
+  slice(live): void {
+    live.ticking.reading = firstRequest(live)!.snapshot(live);
+    continueReading(live);
+  },
+};
+
+const MEASURE: Job = {
+  system: READ.system,
+  slice(live): void {
+    if (firstRequest(live)!.measuring!.next().done) refereeOf(live).requests.shift();
+  },
+};
+
+const PUBLISH: Job = {
+  system: () => SYSTEM.publish,
+  slice(live, frame): void {
+    frame.publishedIn = frame.number;
+    continuePublishing(live);
+  },
+};
+
+const TAKE_SNAPSHOTS: Job = { system: PUBLISH.system, slice: (live) => launchBatch(live, 0, true) };
+
+/** What must be done at a boundary between ticks before the next tick, if anything. */
+function jobAtBoundary(live: Live, frame: Frame): Job | undefined {
+  if (dueChange(live)) return CHANGE;
+  if (!frame.has(SYSTEM.referee)) return undefined;
+  if (reportIsDue(live)) return REPORT;
+  const request = firstRequest(live);
+  return request && !request.measuring ? COPY_HEIGHTS : undefined;
 }
 
-function nextJob(engine: Engine): Job | undefined {
-  const job = nextWorldJob(engine), { frame, referee } = engine;
-  if (!isMeasuring(engine) || !((frame.running | frame.expected) & REFEREE)) return job;
-  return job && referee.waited < MEASURE_EVERY - 1 ? job : MEASURE;
+const wantsTick = ({ sim, host }: Live, frame: Frame): boolean => frame.owesTick() && sim.tick < host.stopAtTick;
+const isInRound = (live: Live, frame: Frame): boolean => frame.has(SYSTEM.publish) && isPublishing(live);
+const wantsRound = (live: Live, frame: Frame): boolean => frame.has(SYSTEM.publish) && isStale(live);
+
+/** Between ticks, on one thread. The world stands still while a round reads it. */
+function jobAlone(live: Live, frame: Frame): Job | undefined {
+  if (isInRound(live, frame)) return PUBLISH;
+  const job = jobAtBoundary(live, frame);
+  if (job) return job;
+  if (!wantsTick(live, frame)) return wantsRound(live, frame) ? PUBLISH : undefined;
+  const isOverdue = live.sim.tick >= publisherOf(live).tick + PUBLISH_EVERY && frame.publishedIn !== frame.number;
+  return isOverdue && wantsRound(live, frame) ? PUBLISH : BEGIN_TICK;
+}
+
+/** Between ticks, with workers. Snapshots stay as they are while the world goes on, so a round waits for spare time. */
+function jobWithWorkers(live: Live, frame: Frame): Job | undefined {
+  const job = jobAtBoundary(live, frame);
+  if (job) return job;
+  const mayLaunch = live.host.idlers === 0;
+  if (mayLaunch && wantsTick(live, frame)) return BEGIN_TICK;
+  if (isInRound(live, frame)) return PUBLISH;
+  return mayLaunch && wantsRound(live, frame) ? TAKE_SNAPSHOTS : undefined;
+}
+
+function nextWorldJob(live: Live, frame: Frame): Job | undefined {
+  const { ticking } = live;
+  const phase = phaseOf(live);
+  if (phase === "workers" && !ticking.team!.isDone()) return isInRound(live, frame) ? PUBLISH : undefined;
+  if (phase !== "between") return CONTINUE_TICK;
+  // A read that its system is no longer there to finish is dropped, or it would hold the world for ever.
+  if (!frame.has(SYSTEM.referee)) ticking.reading = undefined;
+  if (ticking.reading) return READ;
+  return ticking.team ? jobWithWorkers(live, frame) : jobAlone(live, frame);
+}
+
+function nextJob(live: Live, frame: Frame): Job | undefined {
+  const job = nextWorldJob(live, frame);
+  if (!firstRequest(live)?.measuring || !frame.has(SYSTEM.referee)) return job;
+  return job && frame.sinceMeasuring < MEASURE_EVERY - 1 ? job : MEASURE;
 }
 
 /** The bit of the system that the world is waiting for, or 0. */
-export const awaitedSystem = (engine: Engine): number => nextWorldJob(engine)?.system(engine) ?? 0;
+export const awaitedSystem = (live: Live, frame: Frame): number => nextWorldJob(live, frame)?.system(live) ?? 0;
 
 /** Works until the budget is spent, nothing is left, or the next slice belongs to a system that has not yet run. */
-export function work(engine: Engine, system: number): void {
-  const { frame } = engine;
+export function work({ host, frame }: Context, system: number): void {
   if (!frame.open) throw new Error("erosion.systems.begin must run before the other systems in each frame");
   frame.running |= system;
   frame.seen |= system;
-  for (let metered = false; frame.hasRoom(); metered = true) {
-    const job = nextJob(engine);
-    if (!job || !(job.system(engine) & frame.running)) return;
-    if (!metered) frame.resume();
-    if (isMeasuring(engine)) engine.referee.waited++;
-    job.slice(engine);
+  for (let isMetered = false; frame.hasRoom(); isMetered = true) {
+    // An observer may have loaded a save since the last slice.
+    const live = liveIn(host);
+    const job = nextJob(live, frame);
+    if (!job || !(job.system(live) & frame.running)) return;
+    if (!isMetered) frame.resume();
+    frame.sinceMeasuring = job === MEASURE ? 0 : Math.min(MEASURE_EVERY, frame.sinceMeasuring + 1);
+    job.slice(live, frame);
+    if (hasNews(live.entities)) announce(live.entities);
     frame.charge(true);
   }
 }
 
-/** Finishes the tick under way and every change that is due, whatever the budget. */
-export function settle(engine: Engine): void {
-  while (engine.prelude.open) continuePrelude(engine, 1, false);
-  if (engine.batch) engine.crew!.finish();
-  if (engine.batch) collect(engine);
-  while (engine.sim.sweep) continueTick(engine.sim);
-  while (engine.referee.work) continueReport(engine);
-  while (dueChange(engine)) continueChange(engine);
-}
+/** A system that does nothing but its share of the work. */
+export const workingSystem = <W>(context: Context, system: number): System<W> => (world) => {
+  work(context, system);
+  return world;
+};

@@ -16,7 +16,8 @@ import {
   stateHash,
   waterDepthAt,
 } from "../mod.ts";
-import { engineOf } from "../systems/engine.ts";
+import { SWEEPS } from "../simulation/sweeps.ts";
+import { liveOf } from "../world/handle.ts";
 import { assertSameBits, game, gridOf, highest, playTo, rough, total } from "./helpers.ts";
 
 const DRY = { rain: 0, talusRate: 0, evaporation: 0, chunkSize: 16 };
@@ -129,7 +130,10 @@ describe("only what moves", () => {
     playTo(played, 40);
     erosion.stopAtTick++;
     played.frame();
-    assertEquals([engineOf(erosion).sim.jobCount, flagged(played)], [1, [played.chunks[35]]]);
+    const awake = liveOf(erosion).sim.list.filter(({ due }) =>
+      due & SWEEPS.find(({ name }) => name === "hydraulic").bit
+    );
+    assertEquals([awake.length, flagged(played)], [1, [played.chunks[35]]]);
   });
 
   it("is flagged only once it is off by the threshold", () => {

@@ -24,8 +24,11 @@ import {
   stateHash,
   storeChunk,
 } from "../mod.ts";
+import { chunksOf } from "../world/chunks/chunks.ts";
+import { RIVER_TYPE } from "../world/rivers/rivers.ts";
+import { SOURCE_TYPE } from "../world/sources/sources.ts";
 import { pack, packedLimit, unpack } from "../saves/packing.ts";
-import { engineOf } from "../systems/engine.ts";
+import { liveOf } from "../world/handle.ts";
 import { anyPhysics, assertSameBits, assertSameTerrain, between, game, gridOf, property, rough } from "./helpers.ts";
 
 const riverAt = (y) => createRiver({ points: [{ x: -20, y }, { x: 10, y: y + 9 }, { x: 45, y }], width: 4, depth: 1 });
@@ -90,7 +93,7 @@ describe("saveTerrain and loadTerrain", () => {
     const cases = [
       ...[0, 5, 19, 100, save.length - 1].map((length) => [save.slice(0, length), "truncated"]),
       ...[0, 17, 25, 3000, save.length - 30, save.length - 1].map((at) => [save.with(at, save[at] ^ 4), "corrupt"]),
-      [save.with(8, 2), "version 2, newer"],
+      [save.with(8, 99), "version 99, newer"],
       [Deno.readFileSync(new URL("fixtures/format_1.chunk", import.meta.url)), "save of a chunk"],
     ];
     for (const [bytes, message] of cases) assertThrows(() => loadTerrain(erosion, bytes), RangeError, message);
@@ -147,8 +150,15 @@ describe("storeChunk and restoreChunk", () => {
       held.push(addChunk(erosion, { x: -1e7 - step, y: 1e7, heights: rough(32, 32, step).heights }));
       if (held.length > 4) storeChunk(erosion, held.shift());
       runTicks(erosion, 2);
-      const { sim, queue, pending, promised, loaded } = engineOf(erosion);
-      sizes.push([sim.arena.top, queue.changes.length, pending.size, promised.size, loaded.size]);
+      const live = liveOf(erosion), { pending, reserved, loaded, flagged } = chunksOf(live);
+      sizes.push([
+        live.sim.arena.top,
+        live.queue.changes.length,
+        pending.size,
+        reserved.size,
+        loaded.size,
+        flagged.size,
+      ]);
     }
     assertEquals([sizes.at(-1), massLedger(erosion).error], [sizes[9], 0]);
   });
@@ -178,7 +188,7 @@ describe("two worlds with different budgets, frame rates and workers", () => {
   );
 
   function act({ world, erosion, shelf }, action, timing, chunkSize) {
-    const { Chunk } = erosion.components, engine = engineOf(erosion);
+    const { Chunk } = erosion.components, engine = liveOf(erosion);
     if (action.chunk) {
       const [x, y] = action.chunk,
         key = `${x} ${y}`,
@@ -211,10 +221,8 @@ describe("two worlds with different budgets, frame rates and workers", () => {
         ...action.source === addStorm ? { radius: 20, rain: 0.01, velocity: { x: 3, y: -1 } } : { flow: 0.5 },
       }, timing);
     }
-    const [records, remove] = action.retire === "Watercourse"
-      ? [engine.riverEntities, removeRiver]
-      : [engine.sourceEntities, removeSource];
-    const [oldest] = [...records.values()].sort((a, b) => a.id - b.id);
+    const [type, remove] = action.retire === "Watercourse" ? [RIVER_TYPE, removeRiver] : [SOURCE_TYPE, removeSource];
+    const [oldest] = [...engine.entities.all].filter((entity) => entity.type === type).sort((a, b) => a.id - b.id);
     if (oldest) remove(erosion, oldest.eid, timing);
   }
 

@@ -1,15 +1,6 @@
 import { assert, assertAlmostEquals, assertEquals, assertGreater, assertLessOrEqual, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import {
-  createEntityIndex,
-  createWorld,
-  getAllEntities,
-  hasComponent,
-  query,
-  removeEntity,
-  resetWorld,
-  withVersioning,
-} from "bitecs";
+import { getAllEntities, hasComponent, query, removeEntity, resetWorld } from "bitecs";
 import {
   addChunk,
   addTerrain,
@@ -23,7 +14,7 @@ import {
   setOptions,
   stateHash,
 } from "../mod.ts";
-import { engineOf } from "../systems/engine.ts";
+import { liveOf } from "../world/handle.ts";
 import { assertSameBits, game, gridOf, playTo, rough } from "./helpers.ts";
 
 const changed = ({ world, erosion }) => [...query(world, [erosion.components.Changed])].sort((a, b) => a - b);
@@ -131,19 +122,17 @@ describe("what a game sees", () => {
 });
 
 describe("chunks", () => {
-  it("come and go with recycled or versioned ids, in memory that is reused", () => {
-    for (const world of [createWorld(), createWorld(createEntityIndex(withVersioning(8)))]) {
-      const erosion = createErosion(world, { chunkSize: 32 }), { Chunk, Heightfield } = erosion.components, sizes = [];
-      for (let x = 0, last; x < 300; x++) {
-        const eid = addChunk(erosion, { x, y: -x, heights: rough(32, 32, x).heights });
-        if (last) removeEntity(world, last);
-        assertEquals([Heightfield.heights[last], Chunk.x[eid]], [undefined, x]);
-        last = eid;
-        runTicks(erosion, 2);
-        sizes.push(engineOf(erosion).sim.arena.memory.buffer.byteLength);
-      }
-      assertEquals([sizes.at(-1), massLedger(erosion).error, readTerrain(erosion).columns], [sizes[5], 0, 32]);
+  it("come and go with recycled ids, in memory that is reused", () => {
+    const { world, erosion } = game(null, { chunkSize: 32 }), { Chunk, Heightfield } = erosion.components, sizes = [];
+    for (let x = 0, last; x < 300; x++) {
+      const eid = addChunk(erosion, { x, y: -x, heights: rough(32, 32, x).heights });
+      if (last) removeEntity(world, last);
+      runTicks(erosion, 2);
+      assertEquals([Heightfield.heights[last], Chunk.x[eid]], [undefined, x]);
+      last = eid;
+      sizes.push(liveOf(erosion).sim.arena.memory.buffer.byteLength);
     }
+    assertEquals([sizes.at(-1), massLedger(erosion).error, readTerrain(erosion).columns], [sizes[5], 0, 32]);
   });
 
   it("bring their water and sediment when a terrain is read and added again", () => {
@@ -250,7 +239,7 @@ describe("the referee system", () => {
   it("notices a grain that goes missing", () => {
     const { erosion } = game(rough(20, 20), { refereeEvery: 1 });
     runTicks(erosion, 1);
-    const { arena, layout, list } = engineOf(erosion).sim;
+    const { arena, layout, list } = liveOf(erosion).sim;
     arena.ints[(list[0].address + layout.planes + layout.corner) / 4 + 5 * layout.stride + 5]--;
     runTicks(erosion, 1);
     assert(erosion.reports.at(-1).ledger.error === -1);

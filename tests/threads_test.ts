@@ -6,7 +6,7 @@ import { prepareGrid } from "../simulation/erode_grid.ts";
 import { complete } from "../base/work.ts";
 import { onThreads } from "../simulation/runner.ts";
 import { startBatch } from "../simulation/threads/batch.ts";
-import { Crew } from "../simulation/threads/crew.ts";
+import { Team } from "../simulation/threads/team.ts";
 import { hasChromium, moduleSite, withPage } from "./browser.ts";
 import { assertSameBits, assertSameTerrain, game, rough } from "./helpers.ts";
 import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
@@ -66,10 +66,10 @@ describe("workers", () => {
   it("report a failure", async () => {
     const { sim, load } = prepareGrid(rough(200, 200), {}, onThreads(1));
     complete(load);
-    const crew = new Crew(sim, 1);
+    const team = new Team(sim, 1);
     sim.settings = -4;
-    startBatch(sim, crew, { ticks: 2 });
-    await assertRejects(() => crew.finished(), Error, "a worker failed");
+    startBatch(sim, team, { ticks: 2 });
+    await assertRejects(() => team.finished(), Error, "a worker failed");
   });
 
   if (hasChromium("the workers' browser tests")) {

@@ -1,5 +1,5 @@
 /** Bundles for a browser with esbuild, taking packages from Deno's cache, so that no node_modules is needed. */
-import { build, type Plugin, stop } from "esbuild";
+import { build, type BuildOptions, type Plugin, stop } from "esbuild";
 import { existsSync, readFileSync } from "node:fs";
 import { createRequire, isBuiltin } from "node:module";
 import { dirname, join } from "node:path";
@@ -23,7 +23,7 @@ const denoPackages: Plugin = {
   setup(bundler) {
     bundler.onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind, pluginData }) => {
       // esbuild leaves out Node's modules where a package's `browser` field says to.
-      if (pluginData?.found || isBuiltin(path)) return;
+      if (pluginData?.found || isBuiltin(path) || bundler.initialOptions.external?.includes(path)) return;
       const [, name, rest] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(path)!;
       const { folder, manifest } = packageAround(locate(path, importer), name);
       // A package with `exports` can import itself by name.
@@ -43,7 +43,7 @@ function locate(specifier: string, importer: string): string {
 }
 
 /** One ES module that holds `source` and all that it imports. Its relative imports start from `folder`. */
-export async function bundle(source: string, folder: URL): Promise<string> {
+export async function bundle(source: string, folder: URL, options: BuildOptions = {}): Promise<string> {
   try {
     const { outputFiles } = await build({
       stdin: { contents: source, resolveDir: fileURLToPath(folder), loader: "ts" },
@@ -55,8 +55,9 @@ export async function bundle(source: string, folder: URL): Promise<string> {
       format: "esm",
       target: "es2022",
       plugins: [denoPackages],
+      ...options,
     });
-    return outputFiles[0].text;
+    return outputFiles![0].text;
   } finally {
     await stop();
   }

@@ -28,6 +28,8 @@ export interface Program {
     columns: number,
     rows: number,
   ) => number;
+  /** As in `Movers`. A program that runs alone has none. */
+  readonly post: Movers["post"];
 }
 
 /** See halo.ts. */
@@ -41,7 +43,7 @@ interface Source {
   readonly emit: () => [code: string, written: number];
 }
 
-type Compiled = Omit<Program, "run">;
+type Compiled = Omit<Program, "run" | "post">;
 const compiled = new Map<string, Compiled>();
 
 /** All that a 32-bit memory can have. */
@@ -77,7 +79,7 @@ export function linkProgram(memory: WebAssembly.Memory, layout: Layout, { name, 
     const written = kernel.writes.reduce((bits, [field]) => bits | 1 << field.value, 0);
     return [(alone ? "" : haloFunctions(layout)) + kernelFunction(kernel, layout, !alone), written];
   };
-  return link<Pick<Program, "run">>(memory, layout, { name, emit });
+  return link<Pick<Program, "run" | "post">>(memory, layout, { name, emit });
 }
 
 export function linkMovers(memory: WebAssembly.Memory, layout: Layout): Movers {

@@ -23,6 +23,9 @@ interface Emitter extends Schedule {
   readonly keptRows: Map<Expression, number>;
 }
 
+/** What a kernel returns if it changed only cells that no neighbour sees. */
+export const CHANGED_INSIDE = 1;
+/** What it returns if the cells that neighbours see may have changed. */
 export const CHANGED_AT_EDGE = 2;
 
 const ZERO = "(v128.const i32x4 0 0 0 0)";
@@ -169,7 +172,7 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
     ${call("post", kernel.writes.map(([field]) => field.value), 1)}
     ${
     kernel.watched
-      ? `(if (result i32) ${moved} (then ${add(int(1), atEdge)}) (else ${int(0)}))`
+      ? `(if (result i32) ${moved} (then ${add(int(CHANGED_INSIDE), atEdge)}) (else ${int(0)}))`
       : kernel.alarm
       ? moved
       : int(CHANGED_AT_EDGE)

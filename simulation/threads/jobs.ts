@@ -5,74 +5,147 @@
  */
 import { HEADER } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
+import type { pour, PourLayout } from "../pour.ts";
 
-/** Places in the table, in a job, and in a tile's header, all in words. */
-export const WORDS = {
+/** Places in the table, in words. The counters lie on cache lines of their own. */
+export const TABLE = {
   /** Jobs claimed and finished since the table was made. They may wrap around. */
   claimed: 0,
   finished: 16,
-  /** Set if a thread has failed, and if the main thread wants to hear of the last job. */
-  failed: 32,
+  /** Set if a thread has failed, or if the jobs are no longer wanted. */
+  stopped: 32,
+  /** How many callers want to hear of the last job. */
   awaited: 33,
   jobs: 48,
-  /** A job is: tile, program, parity, sweep, the tile's next sweep, its own scratch memory or 0, and the rectangle. */
-  job: 10,
+} as const;
+
+/** Places in a job, in words. */
+export const JOB = {
+  tile: 0,
+  program: 1,
+  parity: 2,
+  /** The place of its sweep in the batch, and that of the tile's next one. */
+  sweep: 3,
+  nextSweep: 4,
+  /** Where its outputs go if it takes a snapshot, or else 0. */
+  snapshot: 5,
+  /** The cells that it covers. */
+  x: 6,
+  y: 7,
+  columns: 8,
+  rows: 9,
+  /** For a job that pours: its discs, and how many of the batch's ticks come before. The rest have no discs. */
+  firstDisc: 10,
+  endDisc: 11,
+  tick: 12,
+  size: 13,
+} as const;
+
+/** Places in a tile's header, in words. */
+export const TILE = {
   neighbours: HEADER.neighbours / 4,
-  /** The first sweep of this batch that the tile has yet to do, and what its sweeps have returned. */
+  /** The first sweep of this batch that the tile has yet to do. */
   progress: HEADER.progress / 4,
+  /** What its sweeps have returned. */
   changed: HEADER.changed / 4,
 } as const;
 
+/** All three, to send to a worker. */
+export const PLACES = { TABLE, JOB, TILE } as const;
+
 /** The `progress` of a tile with nothing left to do. */
-export const FINISHED = 2 ** 31 - 1;
+export const FINISHED: number = 2 ** 31 - 1;
 
 /** What a thread needs in order to work on a batch. */
-export interface Shift {
-  readonly words: typeof WORDS;
+export interface Assignment {
+  readonly places: typeof PLACES;
   readonly table: Int32Array;
   /** The batch's jobs are those from `start` to `end` in the count. */
   readonly start: number;
   readonly end: number;
   readonly scratch: number;
   readonly settings: number;
+  readonly discs: Float64Array;
+  readonly pourLayout: PourLayout;
+  /** Ticks done before the batch. */
+  readonly tick: number;
   /** Whether it may sleep while it waits. A browser's main thread may not. */
   readonly sleeps: boolean;
+}
+
+/** A thread's own handles on a simulation. */
+export interface Toolkit {
+  readonly ints: Int32Array;
+  readonly floats: Float32Array;
+  readonly programs: readonly Pick<Program, "run" | "post">[];
+  readonly pour: typeof pour;
 }
 
 /**
  * Does up to `most` jobs, and returns how many it did. Workers get this function as text, so it uses nothing from outside
  * itself.
  */
-export function doJobs(shift: Shift, ints: Int32Array, programs: readonly Program["run"][], most: number): number {
-  const { words, table } = shift;
-  let done = 0;
-  while (done < most && !Atomics.load(table, words.failed)) {
-    const claimed = Atomics.load(table, words.claimed);
-    if ((shift.end - claimed | 0) <= 0) break;
-    if (Atomics.compareExchange(table, words.claimed, claimed, claimed + 1) !== claimed) continue;
-    const job = words.jobs + words.job * (claimed - shift.start | 0), tile = table[job] >>> 2;
-    for (let k = 0; k < 9; k++) {
-      const at = (ints[tile + words.neighbours + k] >>> 2) + words.progress;
-      for (let spins = 0, seen; (seen = Atomics.load(ints, at)) < table[job + 3]; spins++) {
-        if (Atomics.load(table, words.failed)) return done;
-        if (spins > 2e9) throw new Error("a worker has stopped answering");
-        if (shift.sleeps && spins > 20000) Atomics.wait(ints, at, seen, 50);
+export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): number {
+  const { table, discs, pourLayout, places: { TABLE, JOB, TILE } } = assignment;
+  const { ints, programs } = toolkit;
+  const NEIGHBOURHOOD = 9;
+  const SPINS_BEFORE_SLEEP = 20_000;
+  const SPINS_BEFORE_GIVING_UP = 2e9;
+  const SLEEP_MS = 50;
+
+  /** Waits until a tile and its neighbours have reached a sweep. Says false if the work was stopped meanwhile. */
+  function waitFor(header: number, sweep: number): boolean {
+    for (let k = 0; k < NEIGHBOURHOOD; k++) {
+      const at = (ints[header + TILE.neighbours + k] >>> 2) + TILE.progress;
+      for (let spins = 0;; spins++) {
+        const progress = Atomics.load(ints, at);
+        if (progress >= sweep) break;
+        if (Atomics.load(table, TABLE.stopped)) return false;
+        if (spins > SPINS_BEFORE_GIVING_UP) throw new Error("a worker has stopped answering");
+        if (assignment.sleeps && spins > SPINS_BEFORE_SLEEP) Atomics.wait(ints, at, progress, SLEEP_MS);
       }
     }
-    const scratch = table[job + 5] || shift.scratch, run = programs[table[job + 1]];
-    ints[tile + words.changed] |= run(
-      table[job],
-      scratch,
-      shift.settings,
-      table[job + 2],
-      table[job + 6],
-      table[job + 7],
-      table[job + 8],
-      table[job + 9],
-    ) & (table[job + 5] ? 0 : 3);
-    Atomics.store(ints, tile + words.progress, table[job + 4]);
-    Atomics.notify(ints, tile + words.progress);
-    Atomics.add(table, words.finished, 1);
+    return true;
+  }
+
+  /** Does a job, and returns what it changed. */
+  function perform(job: number): number {
+    const { run, post } = programs[table[job + JOB.program]];
+    const address = table[job + JOB.tile];
+    const x = table[job + JOB.x];
+    const y = table[job + JOB.y];
+    const columns = table[job + JOB.columns];
+    const rows = table[job + JOB.rows];
+    const first = table[job + JOB.firstDisc];
+    const end = table[job + JOB.endDisc];
+    if (end > first) {
+      const tick = assignment.tick + table[job + JOB.tick];
+      const pouring = { x, y, columns, rows, address: address >>> 0, discs, first, end, tick };
+      const changed = toolkit.pour(toolkit, pourLayout, pouring);
+      if (changed !== pourLayout.changedAtEdge) return changed;
+      post(address, pourLayout.waterSlot, 0);
+      post(address, pourLayout.waterSlot, 1);
+      return changed;
+    }
+    const snapshot = table[job + JOB.snapshot];
+    const scratch = snapshot || assignment.scratch;
+    const changed = run(address, scratch, assignment.settings, table[job + JOB.parity], x, y, columns, rows);
+    return snapshot ? 0 : changed;
+  }
+
+  let done = 0;
+  while (done < most && !Atomics.load(table, TABLE.stopped)) {
+    const claimed = Atomics.load(table, TABLE.claimed);
+    const left = (assignment.end - claimed) | 0;
+    if (left <= 0) break;
+    if (Atomics.compareExchange(table, TABLE.claimed, claimed, claimed + 1) !== claimed) continue;
+    const job = TABLE.jobs + JOB.size * ((claimed - assignment.start) | 0);
+    const header = table[job + JOB.tile] >>> 2;
+    if (!waitFor(header, table[job + JOB.sweep])) break;
+    ints[header + TILE.changed] |= perform(job);
+    Atomics.store(ints, header + TILE.progress, table[job + JOB.nextSweep]);
+    Atomics.notify(ints, header + TILE.progress);
+    Atomics.add(table, TABLE.finished, 1);
     done++;
   }
   return done;

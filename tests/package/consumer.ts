@@ -1,6 +1,6 @@
 // Type-checked against the installed package by scripts/check_package; never run.
 import { createWorld } from "bitecs";
-import { addTerrain, createErosion, type Grid, readTerrain } from "bitecs-erosion";
+import { addTerrain, createErosion, type Grid, readTerrain, runTicks } from "bitecs-erosion";
 import { readHeightmap, writeHeightmap } from "bitecs-erosion/io";
 
 const erosion = createErosion(createWorld(), { cellSize: 10 });
@@ -10,6 +10,10 @@ addTerrain(erosion, grid);
 // Declarations that failed to resolve would be `any`, and would let these through.
 // @ts-expect-error: a cell size is a number.
 createErosion(createWorld(), { cellSize: "10" });
+// @ts-expect-error: a bitecs world is not the plugin's handle.
+runTicks(createWorld(), 1);
+// @ts-expect-error: nor is a copy of the handle.
+runTicks({ ...erosion }, 1);
 // @ts-expect-error: heights are a Float32Array.
 readTerrain(erosion).heights satisfies string;
 // @ts-expect-error: a file needs a name.

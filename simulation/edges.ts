@@ -1,0 +1,48 @@
+/** Keeps the edge of the ground in order when cells come, go, pause or resume. */
+import type { Work } from "../base/work.ts";
+import { VOID } from "../grid/fixed_point.ts";
+import { grown, type Rect } from "../grid/rect.ts";
+import { PAUSED } from "../kernels/border.ts";
+import { bed, flux, rim } from "../kernels/state.ts";
+import { exportsOf } from "./ledger.ts";
+import { borderProgram, runProgram, type Simulation } from "./simulation.ts";
+import { commit, link, outboxesOf, type Part, partsOf, post, removeTile, type Tile } from "./tiles.ts";
+
+/** A tile and its eight neighbours. */
+const NEIGHBOURHOOD = 9;
+
+const hasGaps = ({ ground, columns, rows, paused }: Tile): boolean => paused || ground < columns * rows;
+
+function updateTiles(sim: Simulation, rect: Rect): void {
+  for (const { tile } of partsOf(sim, rect)) {
+    if (tile.ground === 0) {
+      sim.ledger.exported += exportsOf(sim, tile);
+      removeTile(sim, tile);
+    }
+    for (const other of tile.near) other.border = other.near.length < NEIGHBOURHOOD || other.near.some(hasGaps);
+  }
+}
+
+/** Runs the border program. For that long, a tile that runs sees the ground of its paused neighbours as `PAUSED`. */
+function updateRims(sim: Simulation, part: Part): void {
+  const { tile } = part;
+  const paused = tile.paused ? [] : tile.near.filter((other) => other.paused);
+  for (const { address } of paused) {
+    const heights = outboxesOf(sim, address, bed);
+    for (let i = 0; i < heights.length; i++) if (heights[i] !== VOID) heights[i] = PAUSED;
+  }
+  if (paused.length > 0) link(sim, tile, true);
+  runProgram(sim, borderProgram(sim), tile, part);
+  if (paused.length > 0) link(sim, tile);
+  for (const other of paused) post(sim, other, bed);
+  commit(sim, tile, [...flux, rim]);
+}
+
+/** Brings rims, pipes and tiles into line with a rectangle whose ground has changed in one of those ways. */
+export function* updateEdges(sim: Simulation, rect: Rect): Work {
+  updateTiles(sim, rect);
+  for (const part of partsOf(sim, grown(rect, 1))) {
+    updateRims(sim, part);
+    yield;
+  }
+}

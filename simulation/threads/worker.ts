@@ -1,0 +1,71 @@
+/** What runs in a worker. Its code is sent as text, so no bundler need know of it. */
+import { pour } from "../pour.ts";
+import { type Assignment, doJobs, type Toolkit } from "./jobs.ts";
+
+/** A batch for one team, with the memory and any modules that the worker has not had yet. */
+export interface Order {
+  readonly team: number;
+  readonly assignment: Assignment;
+  readonly memory?: WebAssembly.Memory;
+  readonly modules: readonly WebAssembly.Module[];
+  /** Whether the memory has grown since the last order. */
+  readonly grown: boolean;
+}
+
+/** To a worker: an order, a team whose memory it is to forget, or the word to end. */
+export type Message = Order | { readonly forget: number } | "close";
+
+/** From a worker: that a team's last job is done, or that one failed. An error with no team is the worker's own end. */
+export interface Reply {
+  readonly team?: number;
+  readonly error?: string;
+}
+
+interface Port {
+  postMessage(reply: Reply): void;
+  close(): void;
+}
+
+/** Makes a worker's listener. It uses nothing from outside itself. */
+function createListener(port: Port, work: typeof doJobs, pour: Toolkit["pour"]): (message: Message) => void {
+  const teams = new Map<number, { memory: WebAssembly.Memory; programs: Toolkit["programs"][number][] }>();
+
+  function follow({ team, assignment, memory: sent, modules, grown }: Order): void {
+    if (sent) teams.set(team, { memory: sent, programs: [] });
+    const { memory, programs } = teams.get(team)!;
+    // A thread may otherwise not yet have heard of the new size.
+    if (grown) memory.grow(0);
+    for (const module of modules) {
+      programs.push(new WebAssembly.Instance(module, { env: { memory } }).exports as typeof programs[number]);
+    }
+    const { buffer } = memory;
+    work(assignment, { ints: new Int32Array(buffer), floats: new Float32Array(buffer), programs, pour }, Infinity);
+    const { table, places: { TABLE } } = assignment;
+    const over = Atomics.load(table, TABLE.finished) === assignment.end;
+    if (over && Atomics.load(table, TABLE.awaited)) port.postMessage({ team });
+  }
+
+  return (message) => {
+    if (message === "close") return port.close();
+    if ("forget" in message) return void teams.delete(message.forget);
+    try {
+      follow(message);
+    } catch (error) {
+      Atomics.store(message.assignment.table, message.assignment.places.TABLE.stopped, 1);
+      port.postMessage({ team: message.team, error: `${error}` });
+    }
+  };
+}
+
+const listenerOn = (port: string): string => `(${createListener})(${port}, ${doJobs}, ${pour})`;
+
+/** The source of a worker under Node or Deno. */
+export const nodeWorkerSource = (): string =>
+  `const { parentPort } = process.getBuiltinModule("node:worker_threads");
+  const port = { postMessage: (reply) => parentPort.postMessage(reply), close: () => process.exit() };
+  parentPort.on("message", ${listenerOn("port")});`;
+
+/** The source of a worker in a browser. */
+export const webWorkerSource = (): string =>
+  `const listen = ${listenerOn("self")};
+  onmessage = ({ data }) => listen(data);`;

@@ -1,0 +1,208 @@
+/** The steps of a chunk's life, which adding, removing, storing, restoring and loading a save all share. */
+import { type Check, finite, objectWith, rule, wholeBetween } from "../../base/checks.ts";
+import { touch, type Work } from "../../base/work.ts";
+import { fromGrains, keepAbsent } from "../../grid/fixed_point.ts";
+import type { Point } from "../../grid/grid.ts";
+import { blockKey, blocksOf, CELL_LIMIT, grown, NOWHERE, positionsIn, type Rect } from "../../grid/rect.ts";
+import { HEIGHTS, type View, viewCount, VIEWS } from "../../kernels/view.ts";
+import { reserve } from "../../simulation/arena.ts";
+import { loadGround, unloadGround } from "../../simulation/ground.ts";
+import { tally } from "../../simulation/ledger.ts";
+import { grainOf } from "../../simulation/options.ts";
+import type { Ground } from "../../simulation/terrain.ts";
+import { partsOf, removeFromSlot } from "../../simulation/tiles.ts";
+import { enqueue, submit, type Timing } from "../changes.ts";
+import { newEntity, retire, setComponent } from "../entities.ts";
+import { type ErosionHandle, liveOf } from "../handle.ts";
+import type { ChangeKind, Live } from "../live.ts";
+import { settlePlacement } from "../placement.ts";
+import { flagNeighbours, markChanged } from "./changed.ts";
+import { type Carved, CHUNK_TYPE, chunkOf, type ChunkRecord, chunksIn, chunksOf, keyOf, nameChunk } from "./chunks.ts";
+
+/** What a chunk shows from the start: its `grains`, but for absent cells, or else its `heights`. */
+export interface Outline extends Rect {
+  readonly grains?: Int32Array;
+  readonly heights?: Float32Array;
+  readonly absent?: Uint8Array;
+}
+
+/** The rule for the cells of a chunk, as a change or a save gives them. */
+export function chunkCells({ chunkSize }: Live): Check {
+  const corner = rule(
+    `a multiple of ${chunkSize} within ${CELL_LIMIT} of 0`,
+    (cell) => Number.isInteger(cell) && +cell! % chunkSize === 0 && Math.abs(+cell!) <= CELL_LIMIT,
+  );
+  const side = wholeBetween(1, chunkSize);
+  return objectWith({ x: corner, y: corner, columns: side, rows: side });
+}
+
+/** The tick of the last queued change to a chunk's place. */
+export function pendingTick(live: Live, place: Point): number {
+  const chunks = chunksOf(live);
+  return chunks.pending.get(keyOf(chunks, place))?.tick ?? 0;
+}
+
+function addPending(live: Live, place: Point, tick: number): void {
+  const chunks = chunksOf(live);
+  const key = keyOf(chunks, place);
+  chunks.pending.set(key, { count: (chunks.pending.get(key)?.count ?? 0) + 1, tick });
+}
+
+function dropPending(live: Live, place: Point): void {
+  const chunks = chunksOf(live);
+  const pending = chunks.pending.get(keyOf(chunks, place))!;
+  pending.count--;
+  if (pending.count === 0) chunks.pending.delete(keyOf(chunks, place));
+}
+
+/** Throws if a chunk starts at a cell. */
+export function checkFree(live: Live, place: Point): void {
+  const chunks = chunksOf(live);
+  if (!chunks.byKey.has(keyOf(chunks, place))) return;
+  throw new RangeError(`${nameChunk(live, place)} has already been added; remove it first`);
+}
+
+/** The chunk that starts at a cell. Throws if there is none. */
+export function chunkAt(live: Live, place: Point): ChunkRecord {
+  objectWith({ x: finite, y: finite })("chunk", place);
+  const chunks = chunksOf(live);
+  const chunk = chunks.byKey.get(keyOf(chunks, place));
+  if (chunk?.x === place.x && chunk.y === place.y) return chunk;
+  throw new RangeError(`there is no ${nameChunk(live, place)}`);
+}
+
+/** The keys of the tiles under a rectangle for which no memory is set aside. */
+function unreservedTiles(live: Live, rect: Rect): number[] {
+  const { reserved } = chunksOf(live);
+  const keys = Array.from(positionsIn(blocksOf(rect, live.sim.layout)), ([x, y]) => blockKey(x, y));
+  return keys.filter((key) => !reserved.has(key));
+}
+
+/** Grows the memory for some ground now, so that no frame has to, and so that too much is refused at once. */
+export function makeRoom(live: Live, rect: Rect): void {
+  const { arena, spare, layout } = live.sim;
+  const tiles = chunksOf(live).reserved.size + unreservedTiles(live, rect).length - spare.length;
+  reserve(arena, tiles * layout.tileBytes);
+}
+
+function showOutline({ sim }: Live, { grains, heights, absent }: Outline, into: Float32Array): void {
+  const grain = grainOf(sim.physics);
+  if (grains) { for (let i = 0; i < into.length; i++) into[i] = fromGrains(grains[i], grain); }
+  else if (heights) into.set(heights);
+  if (heights) keepAbsent({ heights, absent }, into);
+}
+
+function giveComponents({ entities, chunkSize, sim }: Live, chunk: ChunkRecord): void {
+  const { x, y, columns, rows, absent } = chunk;
+  const views = Object.fromEntries(chunk.arrays.map((array, i) => [VIEWS[i], array])) as Record<View, Float32Array>;
+  const { heights, water, sediment, velocityX, velocityY, flow, wear, deposits } = views;
+  setComponent(entities, chunk, ["Chunk", () => ({ x: x / chunkSize, y: y / chunkSize, columns, rows })]);
+  setComponent(entities, chunk, ["Heightfield", () => ({ heights, absent })]);
+  setComponent(entities, chunk, ["MeiState", () => ({ water, sediment, velocityX, velocityY })]);
+  if (sim.physics.maps) setComponent(entities, chunk, ["Maps", () => ({ flow, wear, deposits })]);
+}
+
+const allCellsOf = ({ columns, rows }: Rect): Rect => ({ x: 0, y: 0, columns, rows });
+
+/** Makes a chunk's entity, at a place that is free. */
+export function createChunk(live: Live, outline: Outline): ChunkRecord {
+  const chunks = chunksOf(live);
+  const { x, y, columns, rows, absent } = outline;
+  const chunk: ChunkRecord = {
+    ...newEntity(CHUNK_TYPE, () => enqueue(live, REMOVE_CHUNK, { data: { x, y } })),
+    x,
+    y,
+    columns,
+    rows,
+    slot: chunks.list.length,
+    arrays: Array.from({ length: viewCount(live.sim.physics.maps) }, () => new Float32Array(columns * rows)),
+    absent,
+    neighbours: chunksIn(chunks, grown({ x, y, columns: chunks.size, rows: chunks.size }, chunks.size)),
+    reserved: [],
+    parts: [],
+    loadedAt: 0,
+    shownAt: 0,
+    changed: NOWHERE,
+    changedUntil: 0,
+  };
+  chunks.list.push(chunk);
+  chunks.byKey.set(keyOf(chunks, chunk), chunk);
+  for (const other of chunk.neighbours) other.neighbours.push(chunk);
+  showOutline(live, outline, chunk.arrays[HEIGHTS]);
+  giveComponents(live, chunk);
+  markChanged(live, chunk, allCellsOf(chunk));
+  chunks.hooks.rivers?.added(chunk);
+  return chunk;
+}
+
+/** Makes the entity of a chunk whose ground arrives at some tick. `makeRoom` must have been called. */
+export function expectChunk(live: Live, outline: Outline, tick: number): ChunkRecord {
+  settlePlacement(live);
+  const chunk = createChunk(live, outline);
+  chunk.reserved = unreservedTiles(live, chunk);
+  for (const key of chunk.reserved) chunksOf(live).reserved.add(key);
+  addPending(live, chunk, tick);
+  return chunk;
+}
+
+/** Notes that a chunk's ground is in the simulation. */
+export function markLoaded(live: Live, chunk: ChunkRecord): void {
+  const { sim } = live;
+  const chunks = chunksOf(live);
+  // A tile in which it has no ground may go while it stays.
+  chunk.parts = partsOf(sim, chunk).filter((part) => !chunk.absent || tally(sim, part).cells > 0);
+  chunk.loadedAt = sim.version;
+  chunks.loaded.set(keyOf(chunks, chunk), chunk);
+  chunks.loadedBounds = undefined;
+}
+
+/** Loads the ground of a chunk that was expected. */
+export function* loadChunk(live: Live, chunk: ChunkRecord, from: { ground: Ground; carved: Carved }): Work {
+  const { hooks, reserved } = chunksOf(live);
+  yield* loadGround(live.sim, from.ground);
+  if (hooks.rivers) yield* hooks.rivers.loaded(chunk, from.carved);
+  // Touching fresh arrays now spares the slice that first publishes them.
+  for (const array of chunk.arrays) if (array !== chunk.arrays[HEIGHTS]) yield* touch(array);
+  markLoaded(live, chunk);
+  for (const key of chunk.reserved) reserved.delete(key);
+  dropPending(live, chunk);
+}
+
+/** Removes the entity of a chunk whose ground leaves at some tick. */
+export function retireChunk(live: Live, chunk: ChunkRecord, tick: number): ChunkRecord {
+  const chunks = chunksOf(live);
+  removeFromSlot(chunks.list, chunk);
+  chunks.byKey.delete(keyOf(chunks, chunk));
+  chunks.flagged.delete(chunk);
+  for (const other of chunk.neighbours) other.neighbours = other.neighbours.filter((near) => near !== chunk);
+  flagNeighbours(live, chunk, allCellsOf(chunk));
+  chunk.neighbours = [];
+  retire(live.entities, chunk);
+  addPending(live, chunk, tick);
+  return chunk;
+}
+
+/** Takes the ground of a chunk that was retired out of the simulation. */
+export function* unloadChunk(live: Live, chunk: ChunkRecord): Work {
+  const chunks = chunksOf(live);
+  yield* unloadGround(live.sim, chunk);
+  chunks.loaded.delete(keyOf(chunks, chunk));
+  chunks.loadedBounds = undefined;
+  dropPending(live, chunk);
+}
+
+/** The removal of the chunk that starts at a cell. */
+export const REMOVE_CHUNK: ChangeKind<"removeChunk", Point, ChunkRecord> = {
+  name: "removeChunk",
+  check: (live, place) => void chunkAt(live, place),
+  after: pendingTick,
+  preview: (live, place, tick) => retireChunk(live, chunkAt(live, place), tick),
+  apply: (live, _, chunk) => unloadChunk(live, chunk),
+};
+
+/** Like bitecs's `removeEntity`, but the ground can stay in the simulation until a tick of your choosing. */
+export function removeChunk(erosion: ErosionHandle, eid: number, timing?: Timing): void {
+  const live = liveOf(erosion);
+  const { x, y } = chunkOf(live, eid);
+  submit(live, REMOVE_CHUNK, { data: { x, y }, timing });
+}

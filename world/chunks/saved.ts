@@ -1,0 +1,66 @@
+/** Chunks in a save: of a whole world, or of one that is stored. */
+import { arrayOf, checkArray } from "../../base/checks.ts";
+import { complete, type Work } from "../../base/work.ts";
+import { HEIGHTS } from "../../kernels/view.ts";
+import { checkCells, saveCells, type SavedCells, type Spare, unpackCells } from "../../saves/cells.ts";
+import type { Packed, SaveReader, SaveWriter } from "../../saves/container.ts";
+import { reserve } from "../../simulation/arena.ts";
+import { updateEdges } from "../../simulation/edges.ts";
+import { placeGround } from "../../simulation/ground.ts";
+import { absentIn, checkGround, type Ground } from "../../simulation/terrain.ts";
+import { type Feature, type Live, stateOf } from "../live.ts";
+import { settlePlacement } from "../placement.ts";
+import type { SavePart } from "../save_part.ts";
+import { type ChunkRecord, chunksOf } from "./chunks.ts";
+import { checkFree, chunkCells, createChunk, markLoaded, type Outline } from "./lifecycle.ts";
+
+/** A chunk in a save. */
+export interface SavedChunk extends SavedCells {
+  /** The heights that it shows, if it has absent cells. */
+  readonly shown?: Packed;
+}
+
+/** Arrays to unpack into: one set for work in the queue, and one for calls, which may come between its slices. */
+const SPARES: Feature<Record<"queue" | "calls", Spare>> = { create: () => ({ queue: new Map(), calls: new Map() }) };
+
+/** Adds a loaded chunk to a save, between ticks. */
+export function* saveChunk(live: Live, chunk: ChunkRecord, writer: SaveWriter): Work<SavedChunk> {
+  const cells = yield* saveCells(live.sim, chunk, { writer, spare: stateOf(live, SPARES).queue });
+  return chunk.absent ? { ...cells, shown: writer.add(chunk.arrays[HEIGHTS]) } : cells;
+}
+
+/** The ground of a saved chunk that has been checked. It lasts until the queue next needs to unpack one. */
+export const unpackChunk = (live: Live, reader: SaveReader, saved: SavedChunk): Work<Ground> =>
+  unpackCells(reader, saved, stateOf(live, SPARES).queue);
+
+/** Checks a saved chunk. Returns its ground and what it shows, which last until the next call. */
+export function readChunk(live: Live, reader: SaveReader, saved: SavedChunk): Ground & Outline {
+  chunkCells(live)("chunk", saved);
+  checkCells(saved);
+  const ground = complete(unpackCells(reader, saved, stateOf(live, SPARES).calls));
+  checkGround(ground);
+  const heights = saved.shown === undefined ? undefined : reader.plane<Float32Array>("shown", saved.shown);
+  if (heights) checkArray("shown", heights, [Float32Array, ground.grains.length]);
+  return { ...ground, heights, absent: absentIn(ground.grains) };
+}
+
+/** The loaded chunks of a world. */
+export const CHUNKS_PART: SavePart<SavedChunk[]> = {
+  save: (live, writer) =>
+    Array.from(chunksOf(live).loaded.values(), (chunk) => complete(saveChunk(live, chunk, writer))),
+  load(live, saved, reader): void {
+    const { sim } = live;
+    arrayOf(chunkCells(live))("chunks", saved);
+    if (saved.length > 0) settlePlacement(live);
+    const cells = saved.reduce((sum, { columns, rows }) => sum + columns * rows, 0);
+    reserve(sim.arena, cells / (sim.layout.columns * sim.layout.rows) * sim.layout.tileBytes);
+    const chunks = saved.map((one) => {
+      checkFree(live, one);
+      const ground = readChunk(live, reader, one);
+      complete(placeGround(sim, ground));
+      return createChunk(live, ground);
+    });
+    for (const chunk of chunks) complete(updateEdges(sim, chunk));
+    for (const chunk of chunks) markLoaded(live, chunk);
+  },
+};

@@ -1,0 +1,53 @@
+/** The beginning and the end of the state that a save holds. */
+import { rockPatterns } from "../grid/noise.ts";
+import { createLayout } from "../kernels/emit/layout.ts";
+import { viewCount } from "../kernels/view.ts";
+import { createArena, createSharedArena } from "../simulation/arena.ts";
+import { resolvePhysics } from "../simulation/options.ts";
+import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
+import { checkThreads } from "../simulation/threads/pool.ts";
+import { Team } from "../simulation/threads/team.ts";
+import { announce, createEntities, retire } from "./entities.ts";
+import type { Host, Live } from "./live.ts";
+import type { StateOptions } from "./options/rules.ts";
+
+const DEFAULT_CHUNK_SIZE = 128;
+/** A world's tiles are the first of these that fits in a chunk, or else the last. */
+const TILE_SIDES = [128, 64, 32];
+
+/** A world with no ground, at tick 0. The options must have been checked. */
+export function createLive(host: Host, options: StateOptions): Live {
+  const { workers, memoryLimit } = host;
+  const { chunkSize = DEFAULT_CHUNK_SIZE, cellSize = 1, origin = { x: 0, y: 0 }, maps = false } = options;
+  const physics = resolvePhysics(cellSize, options);
+  if (workers > 0) checkThreads();
+  const side = TILE_SIDES.find((side) => side <= chunkSize) ?? TILE_SIDES.at(-1)!;
+  const layout = createLayout(side, side, workers > 0 ? viewCount(maps) : 0);
+  const arena = workers > 0 ? createSharedArena(memoryLimit) : createArena(undefined, memoryLimit);
+  const sim = createSimulation(layout, physics, arena);
+  // Whatever is made on first use is made now, so that no frame pays for it.
+  viewProgram(sim);
+  borderProgram(sim);
+  rockPatterns();
+  return {
+    host,
+    sim,
+    chunkSize,
+    options: { requested: options, applied: options },
+    placement: { origin: { ...origin }, settled: false },
+    queue: { changes: [], head: 0, work: undefined },
+    ticking: { team: workers > 0 ? new Team(sim, workers) : undefined },
+    entities: createEntities(host.registry),
+    features: new Map(),
+    nextId: 0,
+  };
+}
+
+/** Ends a world's state, removes its entities, and puts another in its place if one is given. */
+export function closeLive(live: Live, successor?: Live): void {
+  live.host.live = successor;
+  live.ticking.team?.release();
+  for (const [feature, state] of live.features) feature.closed?.(state, successor);
+  for (const entity of [...live.entities.all]) retire(live.entities, entity);
+  announce(live.entities, ...successor ? [successor.entities] : []);
+}

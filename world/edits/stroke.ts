@@ -1,0 +1,108 @@
+/** What an edit does to a cell. The simulation and the preview both go through this. */
+import { HEIGHT_LIMIT, toGrains } from "../../grid/fixed_point.ts";
+import { clamp, ease, hypot, mix } from "../../grid/math.ts";
+import type { Rect } from "../../grid/rect.ts";
+import { LAYERS, type MaskName } from "../../simulation/layers.ts";
+import { inCells, type Lattice } from "../placement.ts";
+import type { Brush, Edit } from "./edit.ts";
+
+/** The height of a cell in grains from before the edit, or NaN where there is no ground. */
+export type HeightAt = (i: number, j: number) => number;
+
+/** An edit in cells and grains. */
+export interface Stroke {
+  readonly rect: Rect;
+  readonly target: "bed" | "water" | MaskName;
+  /** Whether `valueAt` looks at the heights around a cell. */
+  readonly looksAround?: boolean;
+  /** A cell's new value, as its field holds it. For water it is what to add. */
+  readonly valueAt: (i: number, j: number, old: number, heightAt: HeightAt) => number;
+}
+
+/** The default `feather` of a brush that adds to what is there, and of one that replaces it. */
+const SOFT = 1;
+const FIRM = 0.3;
+
+/** The cells that a brush covers, and how strongly, from 0 to 1. */
+function footprintOf(brush: Brush, lattice: Lattice, feather: number): { rect: Rect; weightAt: HeightAt } {
+  const from = inCells(brush, lattice);
+  const to = inCells(brush.to ?? brush, lattice);
+  const radius = brush.radius / lattice.cellSize;
+  const x = Math.ceil(Math.min(from.x, to.x) - radius);
+  const y = Math.ceil(Math.min(from.y, to.y) - radius);
+  const columns = Math.floor(Math.max(from.x, to.x) + radius) + 1 - x;
+  const rows = Math.floor(Math.max(from.y, to.y) + radius) + 1 - y;
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  const squared = dx * dx + dy * dy;
+  const weightAt = (i: number, j: number): number => {
+    const along = squared > 0 ? clamp(((i - from.x) * dx + (j - from.y) * dy) / squared, 0, 1) : 0;
+    const inside = radius - hypot(i - from.x - along * dx, j - from.y - along * dy);
+    return inside > 0 ? ease(inside / (feather * radius)) : 0;
+  };
+  return { rect: { x, y, columns, rows }, weightAt };
+}
+
+/** The mean of the ground around a cell. Opposite neighbours count together or not at all, so a slope stays as it is. */
+function meanAround(i: number, j: number, heightAt: HeightAt): number {
+  const here = heightAt(i, j);
+  const pair = (dx: number, dy: number): number => heightAt(i + dx, j + dy) + heightAt(i - dx, j - dy) - 2 * here || 0;
+  return here + (pair(1, 0) + pair(0, 1)) / 8 + (pair(1, 1) + pair(1, -1)) / 16;
+}
+
+/** What a brush does where it is at full strength, and how it fades unless the edit says. */
+type Effect = Omit<Stroke, "rect"> & { readonly feather: number };
+
+function effectOf(edit: Exclude<Edit, { kind: "set" }>, grain: number): Effect {
+  switch (edit.kind) {
+    case "raise":
+    case "lower":
+    case "water": {
+      const added = (edit.kind === "lower" ? -edit.amount : edit.amount) / grain;
+      return { target: edit.kind === "water" ? "water" : "bed", feather: SOFT, valueAt: (_i, _j, old) => old + added };
+    }
+    case "flatten": {
+      const { height, strength = 1 } = edit;
+      return { target: "bed", feather: FIRM, valueAt: (_i, _j, old) => mix(old, height / grain, strength) };
+    }
+    case "smooth": {
+      const { strength = 1 } = edit;
+      const valueAt: Stroke["valueAt"] = (i, j, old, heightAt) => mix(old, meanAround(i, j, heightAt), strength);
+      return { target: "bed", feather: SOFT, looksAround: true, valueAt };
+    }
+    default: {
+      const stored = edit.value - LAYERS[edit.kind].usual;
+      return { target: edit.kind, feather: FIRM, valueAt: () => stored };
+    }
+  }
+}
+
+function rectangleStroke(edit: Edit & { kind: "set" }, lattice: Lattice): Stroke {
+  const first = inCells(edit, lattice);
+  const rect = { x: Math.round(first.x), y: Math.round(first.y), columns: edit.columns, rows: edit.rows };
+  const valueAt = (i: number, j: number): number =>
+    toGrains(edit.heights[(j - rect.y) * rect.columns + i - rect.x], lattice.grain);
+  return { rect, target: "bed", valueAt };
+}
+
+/** A sound edit, on a lattice. */
+export function strokeOf(edit: Edit, lattice: Lattice): Stroke {
+  if (edit.kind === "set") return rectangleStroke(edit, lattice);
+  const { target, looksAround, feather, valueAt: fullValueAt } = effectOf(edit, lattice.grain);
+  const { rect, weightAt } = footprintOf(edit, lattice, edit.feather ?? feather);
+  const valueAt: Stroke["valueAt"] = (i, j, old, heightAt) => {
+    const weight = weightAt(i, j);
+    if (weight === 0) return old;
+    const full = fullValueAt(i, j, old, heightAt);
+    const value = weight === 1 ? full : mix(old, full, weight);
+    return target === "bed" ? clamp(Math.round(value), -HEIGHT_LIMIT, HEIGHT_LIMIT) : value;
+  };
+  return { rect, target, looksAround, valueAt };
+}
+
+/** The heights that a stroke looks at, from an array for a rectangle. */
+export const heightsIn = (heights: Float64Array, { x, y, columns }: Rect): HeightAt => (i, j) =>
+  heights[(j - y) * columns + i - x];
+
+/** For a stroke that looks at no heights. */
+export const NO_HEIGHTS: HeightAt = () => NaN;

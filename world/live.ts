@@ -1,0 +1,131 @@
+/**
+ * What every feature of a live world shares. A feature keeps its own state through `stateOf`, and changes the world
+ * through a `ChangeKind`. Nothing here imports a feature, so a game bundles only those that it uses.
+ */
+import type { Work } from "../base/work.ts";
+import type { Point } from "../grid/grid.ts";
+import type { Simulation } from "../simulation/simulation.ts";
+import type { Sweep } from "../simulation/sweeps.ts";
+import type { Batch } from "../simulation/threads/batch.ts";
+import type { Team } from "../simulation/threads/team.ts";
+import type { Entities, Registry } from "./entities.ts";
+import type { PaceOptions, StateOptions } from "./options/rules.ts";
+
+/** The part of a world that belongs to the game and the machine. Loading a save leaves it as it is. */
+export interface Host {
+  readonly registry: Registry;
+  readonly pace: Required<PaceOptions>;
+  readonly workers: number;
+  readonly memoryLimit: number;
+  stopAtTick: number;
+  /** How many callers wait in `whenIdle`. */
+  idlers: number;
+  /** The frame that draws what changes now: the one under way, or else the next. */
+  drawnIn: number;
+  /** There is none once the world has been disposed of. */
+  live?: Live;
+}
+
+/** The part of a world that a save holds, and that loading one replaces. */
+export interface Live {
+  readonly host: Host;
+  readonly sim: Simulation;
+  readonly chunkSize: number;
+  /** As they were given: with every change made so far, and with only those that have taken effect. */
+  readonly options: { requested: StateOptions; applied: StateOptions };
+  /** It is open until the first ground arrives. See placement.ts. */
+  placement: { readonly origin: Point; readonly settled: boolean };
+  readonly queue: Queue;
+  readonly ticking: Ticking;
+  readonly entities: Entities;
+  readonly features: Map<Feature<unknown>, unknown>;
+  /** Rivers, sources and stored chunks are named in changes by ids, which come from here. */
+  nextId: number;
+}
+
+/** A part of a world with state of its own, which is made on first use. */
+export interface Feature<State> {
+  create(live: Live): State;
+  /** Called when the first ground has settled the origin and the cell size. */
+  placed?(live: Live, state: State): void;
+  /** Brings its entities up to date with the tick, at the end of a frame and of `runTicks`. */
+  follow?(live: Live, state: State): void;
+  /** Called when the world ends: for a loaded one to succeed it, or for good. */
+  closed?(state: State, successor?: Live): void;
+}
+
+/** A feature's state in a world. */
+export function stateOf<State>(live: Live, feature: Feature<State>): State {
+  let state = live.features.get(feature) as State | undefined;
+  if (state === undefined) {
+    state = feature.create(live);
+    live.features.set(feature, state);
+  }
+  return state;
+}
+
+/** Every kind of change. `CHANGES`, in saves/changes.ts, must have an entry for each. */
+export type ChangeName =
+  | "options"
+  | "area"
+  | "addChunk"
+  | "removeChunk"
+  | "storeChunk"
+  | "restoreChunk"
+  | "edit"
+  | "addRiver"
+  | "removeRiver"
+  | "addSource"
+  | "removeSource";
+
+/** All that a world needs to know of one kind of change, whose plain data is `Data`. */
+export interface ChangeKind<Name extends ChangeName = ChangeName, Data = unknown, Shown = unknown> {
+  readonly name: Name;
+  /** The system that applies it, if that is not the hydraulic one. */
+  readonly system?: "river";
+  /** Throws unless the data is sound and fits the world, whether it came from a call or a save. It changes no state. */
+  check(live: Live, data: Data): void;
+  /** The tick of an earlier change that it must follow. */
+  after?(live: Live, data: Data): number;
+  /** Does what a game sees at once, such as making an entity. `apply` is given the result. */
+  preview(live: Live, data: Data, tick: number): Shown;
+  /** Changes the simulation, between ticks. */
+  apply(live: Live, data: Data, shown: Shown): Work | void;
+}
+
+/** A change that waits for its tick. */
+export interface Queued {
+  readonly tick: number;
+  readonly kind: ChangeKind;
+  readonly data: unknown;
+  readonly shown: unknown;
+}
+
+/** The changes from `head` on are waiting, ordered by tick. */
+export interface Queue {
+  readonly changes: (Queued | undefined)[];
+  head: number;
+  /** The work of the first, once it has begun. */
+  work?: Work;
+}
+
+/** What is under way beside the simulation's own sweeps. */
+export interface Ticking {
+  readonly team?: Team;
+  batch?: Batch;
+  /** Set by the rivers: whether a tick is to begin with carving, and the work of that. */
+  carver?: { readonly isDue: () => boolean; readonly step: () => Work };
+  carving?: Work;
+  /** A read of the whole state between ticks, for which the world stands still. */
+  reading?: Work;
+}
+
+/** Where a world is in a tick. In the phase "workers", whole ticks are running on other threads. */
+export type Phase = "between" | "carving" | Sweep["name"] | "workers";
+
+/** The phase that a world is in. */
+export function phaseOf({ ticking, sim }: Live): Phase {
+  if (ticking.batch) return "workers";
+  if (ticking.carving) return "carving";
+  return sim.progress.sweep?.name ?? "between";
+}

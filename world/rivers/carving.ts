@@ -1,0 +1,105 @@
+/** Cuts a river into the simulation's cells. */
+import type { Work } from "../../base/work.ts";
+import { GRAINS_PER_CELL, HEIGHT_LIMIT, VOID } from "../../grid/fixed_point.ts";
+import type { Point } from "../../grid/grid.ts";
+import { hypot } from "../../grid/math.ts";
+import { intersection, isEmpty, type Rect } from "../../grid/rect.ts";
+import { bed, EXTRA, rim } from "../../kernels/state.ts";
+import { cutPatch } from "../../rivers/cut.ts";
+import type { Course } from "../../rivers/levels.ts";
+import { bearsOn } from "../../rivers/reach.ts";
+import { LAYOUT, Q14, type Trough } from "../../rivers/trough.ts";
+import { setGround, toField } from "../../simulation/cells.ts";
+import { tally } from "../../simulation/ledger.ts";
+import type { Simulation } from "../../simulation/simulation.ts";
+import { commit, indexOf, type Part, partsOf, type Tile } from "../../simulation/tiles.ts";
+import type { Live } from "../live.ts";
+import { inWorld, latticeOf } from "../placement.ts";
+import { areaOf } from "./site.ts";
+
+const { FLOOR, REACH } = LAYOUT;
+
+/** What carving needs of a river. */
+export interface Carving {
+  readonly trough: Trough;
+  /** The courses that begin at a spring. */
+  readonly heads: readonly Course[];
+}
+
+/** A slice passes over this many tiles that the river does not reach. */
+const TILES_IN_SLICE = 64;
+
+/** No ground is higher than this, in world units. */
+export const ceilingOf = (cellSize: number): number => HEIGHT_LIMIT / GRAINS_PER_CELL * cellSize;
+
+/** Whether a position is at a source, where the rim stays up so that the water runs down the river and not off the map. */
+function isAtSource({ heads }: Carving, at: Point, cellSize: number): boolean {
+  return heads.some(({ x, y, vertices }) => {
+    const halfWidth = (vertices[REACH] + vertices[FLOOR]) / Q14;
+    return hypot(at.x - x[0], at.y - y[0]) < 2 * (halfWidth + cellSize);
+  });
+}
+
+/** The highest ground of each tile, in grains, which holds until the tile changes. */
+const summits = new WeakMap<Tile, { version: number; highest: number }>();
+
+function* summitOf(sim: Simulation, tile: Tile): Work<number> {
+  const known = summits.get(tile);
+  if (known && tile.changedAt <= known.version) return known.highest;
+  const { highest } = tally(sim, { ...tile.bounds, tile });
+  summits.set(tile, { version: sim.version, highest });
+  yield;
+  return highest;
+}
+
+/** Takes a part's cells, none of which is above `top`, one of `steps` even steps down to the river's trough. */
+function* carvePart(
+  live: Live,
+  river: Carving,
+  { part, top, steps }: { part: Part; top: number; steps: number },
+): Work {
+  const { sim } = live;
+  const lattice = latticeOf(live);
+  const { origin, cellSize } = lattice;
+  // A trough is in world units, and not in height units.
+  const grain = cellSize / GRAINS_PER_CELL;
+  const first = indexOf(sim, part, bed);
+  const indexAt = (i: number, j: number): number => first + (j - part.y) * sim.layout.stride + i - part.x;
+  let added = 0;
+  yield* cutPatch(river.trough, {
+    ...part,
+    origin,
+    cellSize,
+    top,
+    ground(i, j): number {
+      const grains = sim.arena.ints[indexAt(i, j)];
+      return grains === VOID ? NaN : grains * grain;
+    },
+    lower(i, j, level, inChannel): void {
+      const { ints } = sim.arena;
+      const at = indexAt(i, j);
+      const cut = Math.ceil((ints[at] - Math.round(level / grain)) / steps);
+      const hasRim = ints[at + toField(sim, rim)] !== VOID;
+      const lowersRim = hasRim && !isAtSource(river, inWorld({ x: i, y: j }, lattice), cellSize);
+      added += setGround(sim, at, ints[at] - cut, lowersRim);
+      if (inChannel && cut > 0) ints[at + toField(sim, EXTRA.channel)] = ints[at] - VOID;
+    },
+  });
+  sim.ledger.edited += BigInt(added);
+  if (added !== 0) commit(sim, part.tile);
+  yield;
+}
+
+/** Takes the loaded ground in some cells one of `steps` even steps down to the river's trough. */
+export function* carveInto(live: Live, river: Carving, { cells, steps }: { cells: Rect; steps: number }): Work {
+  const lattice = latticeOf(live);
+  for (const [i, { tile }] of partsOf(live.sim, cells).entries()) {
+    if (i % TILES_IN_SLICE === 0) yield;
+    const part = { ...intersection(cells, tile.bounds), tile };
+    const area = areaOf(part, lattice);
+    // Most ground is nowhere near, and can be passed over without looking at it.
+    if (isEmpty(part) || !bearsOn(river.trough, area, ceilingOf(lattice.cellSize))) continue;
+    const top = (yield* summitOf(live.sim, tile)) * lattice.cellSize / GRAINS_PER_CELL;
+    if (bearsOn(river.trough, area, top)) yield* carvePart(live, river, { part, top, steps });
+  }
+}

@@ -1,0 +1,67 @@
+/** Rivers in a save. */
+import {
+  arrayOf,
+  type Check,
+  checkArray,
+  checkRange,
+  count,
+  flag,
+  objectWith,
+  oneOf,
+  wholeBetween,
+} from "../../base/checks.ts";
+import { complete } from "../../base/work.ts";
+import type { Course } from "../../rivers/levels.ts";
+import { RIVER_TYPES } from "../../rivers/river.ts";
+import { LAYOUT, troughOf } from "../../rivers/trough.ts";
+import type { SavePart } from "../save_part.ts";
+import { checkUnused, createRiverEntity } from "./changes.ts";
+import { installRiver, type LaidRiver, riversOf } from "./rivers.ts";
+
+/** A river in effect. `outline` is the vertices of its channel. */
+export type SavedRiver = Pick<LaidRiver, "id" | "serial" | "stepsLeft" | "courses"> & { outline: Float64Array };
+
+/** No number of a sound river comes near this, and below it no product of a few overflows. */
+const LARGEST = 1e60;
+const POINT_ARRAYS = ["x", "y", "width", "bed", "surface", "directionX", "directionY"] as const;
+
+function checkNumbers(name: string, values: unknown, length: number): void {
+  checkArray(name, values, [Float64Array, length]);
+  checkRange(name, values as Float64Array, [-LARGEST, LARGEST]);
+}
+
+const VERTICES: Check = (name, value) => {
+  const { length = 0 } = Object(value);
+  checkNumbers(name, value, length - length % LAYOUT.VERTEX);
+};
+
+const COURSE: Check = (name, value) => {
+  objectWith({ type: oneOf(Object.keys(RIVER_TYPES)), stagnant: flag, vertices: VERTICES })(name, value);
+  const course = value as Course;
+  const points = course.vertices.length / LAYOUT.VERTEX;
+  wholeBetween(2, Infinity)(`the number of points of ${name}`, points);
+  for (const key of POINT_ARRAYS) checkNumbers(`${name}.${key}`, course[key], points);
+};
+
+const RIVER = objectWith({ id: count, serial: count, stepsLeft: count, outline: VERTICES, courses: arrayOf(COURSE) });
+
+/** The rivers in effect, and how many there have ever been. Their water is among the sources. */
+export const RIVERS_PART: SavePart<{ count: number; laid: SavedRiver[] }> = {
+  save(live) {
+    const { count, laid } = riversOf(live);
+    const saved = ({ id, serial, stepsLeft, courses, channel }: LaidRiver): SavedRiver => (
+      { id, serial, stepsLeft, courses, outline: channel.vertices }
+    );
+    return { count, laid: Array.from(laid.values(), saved) };
+  },
+  load(live, packed, reader): void {
+    const saved = reader.unpacked("rivers", packed);
+    objectWith({ count, laid: arrayOf(RIVER) })("rivers", saved);
+    riversOf(live).count = saved.count;
+    for (const { id, outline, ...river } of saved.laid) {
+      checkUnused(live, id);
+      const record = createRiverEntity(live, { id, since: live.sim.tick, channel: complete(troughOf([outline])) });
+      complete(installRiver(live, record, river));
+    }
+  },
+};

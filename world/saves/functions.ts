@@ -1,0 +1,57 @@
+/** Saving a whole world, and loading one in its place. docs/saves.md describes what is written. */
+import { complete } from "../../base/work.ts";
+import { asBytes, refusingDamage, SaveReader, SaveWriter } from "../../saves/container.ts";
+import { chunksOf } from "../chunks/chunks.ts";
+import { publishAll } from "../chunks/publish.ts";
+import { closeLive } from "../create.ts";
+import { type ErosionHandle, liveOf } from "../handle.ts";
+import type { Host, Live } from "../live.ts";
+import type { SavePart } from "../save_part.ts";
+import { chunksBeingStored, type StoredChunk } from "../streaming/streaming.ts";
+import { settled } from "../ticking/ticks.ts";
+import { basicsOf, liveFrom } from "./basics.ts";
+import { fromFormat1 } from "./format_1.ts";
+import { PARTS, type WorldSave } from "./parts.ts";
+
+const eachPart = (): [keyof typeof PARTS, SavePart<unknown>][] => Object.entries(PARTS) as never;
+
+/**
+ * The whole world as bytes: ground, water, masks, rivers, sources, options, the tick, and the changes that wait for later
+ * ticks. It finishes the tick under way first.
+ */
+export function saveTerrain(erosion: ErosionHandle): Uint8Array {
+  const live = settled(erosion);
+  const cells = [...chunksOf(live).loaded.values()].reduce((sum, { columns, rows }) => sum + columns * rows, 0);
+  const writer = new SaveWriter("world", 4 * live.sim.fields.length * cells);
+  const parts = Object.fromEntries(eachPart().map(([name, part]) => [name, part.save(live, writer)]));
+  return complete(writer.finish({ ...basicsOf(live), ...parts }));
+}
+
+/** The world that a save holds, which neither the game nor bitecs knows of yet. */
+function build(host: Host, reader: SaveReader): Live {
+  const saved = reader.version === 1 ? fromFormat1(reader.content) : reader.content as WorldSave;
+  const live = liveFrom(host, saved);
+  try {
+    for (const [name, part] of eachPart()) part.load(live, saved[name], reader);
+    publishAll(live);
+    return live;
+  } catch (error) {
+    live.ticking.team?.release();
+    throw error;
+  }
+}
+
+/**
+ * Replaces everything in a world with a save's, and makes new entities for it. The world keeps only its pace, its workers
+ * and its `stopAtTick`. A save that is truncated, corrupt or too new is refused, and the world stays as it was.
+ *
+ * Returns the chunks that were still waiting to be stored when it was saved.
+ */
+export function loadTerrain(erosion: ErosionHandle, save: Uint8Array | ArrayBuffer): StoredChunk[] {
+  const old = liveOf(erosion);
+  const reader = new SaveReader(asBytes(save), "world");
+  const live = refusingDamage(() => build(old.host, reader));
+  const stored = chunksBeingStored(live);
+  closeLive(old, live);
+  return stored;
+}

@@ -1,0 +1,25 @@
+/** The parts of a world's save. */
+import { AREA_PART } from "../area/active_area.ts";
+import { CHUNKS_PART } from "../chunks/saved.ts";
+import { RIVERS_PART } from "../rivers/saved.ts";
+import type { SavePart } from "../save_part.ts";
+import { SOURCES_PART } from "../sources/sources.ts";
+import { type Basics, LEDGER_PART } from "./basics.ts";
+import { QUEUE_PART } from "./changes.ts";
+
+/** By their names in the JSON, in the order that they are loaded. */
+export const PARTS = {
+  area: AREA_PART,
+  chunks: CHUNKS_PART,
+  ledger: LEDGER_PART,
+  sources: SOURCES_PART,
+  rivers: RIVERS_PART,
+  queue: QUEUE_PART,
+};
+
+/** The JSON of a world in the present format. */
+export type WorldSave =
+  & Basics
+  & {
+    readonly [Name in keyof typeof PARTS]: typeof PARTS[Name] extends SavePart<infer Saved> ? Saved : never;
+  };

@@ -1,0 +1,91 @@
+/** The calls that add and remove springs, drains and storms. */
+import { between, checkFields, count, finite, optional, point } from "../../base/checks.ts";
+import type { Point } from "../../grid/grid.ts";
+import { DEPTH_LIMIT } from "../../kernels/evaporation.ts";
+import { submit, type Timing } from "../changes.ts";
+import { recordOf } from "../entities.ts";
+import { type ErosionHandle, liveOf } from "../handle.ts";
+import type { Live } from "../live.ts";
+import { checkCellSize, latticeOf } from "../placement.ts";
+import { type Inflow, radiusRule, type Well } from "./inflows.ts";
+import { ADD_SOURCE, REMOVE_SOURCE, SOURCE_TYPE, type SourceRecord } from "./sources.ts";
+
+/** A spring or a drain, at a position in world units. */
+export interface SpringOptions extends Point {
+  /** The volume in a tick: height units times square world units. */
+  flow: number;
+  /** In world units. Default: one and a half cells. */
+  radius?: number;
+}
+
+/** A storm, at a position in world units. */
+export interface StormOptions extends Point {
+  /** In world units. */
+  radius: number;
+  /** Depth in a tick at its middle, in height units, on top of the world's own rain. */
+  rain: number;
+  /** In world units a tick. Default: still. */
+  velocity?: Point;
+  /** Its entity is removed after this many. Default: never. */
+  ticks?: number;
+}
+
+/** In cells. */
+const SPRING_RADIUS = 1.5;
+/** More ticks than any game lasts. */
+const FOREVER = 2 ** 52;
+
+function addInflow(live: Live, inflow: Inflow, timing?: Timing): number {
+  return submit(live, ADD_SOURCE, { data: { id: live.nextId, inflow }, timing }).shown.eid;
+}
+
+function wellOf(live: Live, kind: Well["kind"], options: SpringOptions): Well {
+  checkCellSize(live);
+  const lattice = latticeOf(live);
+  const { cellSize, grain } = lattice;
+  const { x, y, flow, radius = SPRING_RADIUS * cellSize } = checkFields(options, {
+    x: finite,
+    y: finite,
+    flow: between(0, DEPTH_LIMIT * grain * cellSize * cellSize),
+    radius: optional(radiusRule(lattice)),
+  });
+  return { kind, x, y, radius, flow };
+}
+
+/** Makes an entity that gives water in every tick, and returns its id. */
+export function addSpring(erosion: ErosionHandle, options: SpringOptions, timing?: Timing): number {
+  const live = liveOf(erosion);
+  return addInflow(live, wellOf(live, "spring", options), timing);
+}
+
+/** Makes an entity that takes up to `flow` of water in every tick, and returns its id. */
+export function addDrain(erosion: ErosionHandle, options: SpringOptions, timing?: Timing): number {
+  const live = liveOf(erosion);
+  return addInflow(live, wellOf(live, "drain", options), timing);
+}
+
+/** Makes an entity that rains on a moving disc, and returns its id. */
+export function addStorm(erosion: ErosionHandle, options: StormOptions, timing?: Timing): number {
+  const live = liveOf(erosion);
+  checkCellSize(live);
+  const { cellSize, verticalScale } = live.sim.physics;
+  const { x, y, radius, rain, velocity = { x: 0, y: 0 }, ticks = FOREVER } = checkFields(options, {
+    x: finite,
+    y: finite,
+    radius: radiusRule(latticeOf(live)),
+    rain: between(0, cellSize / verticalScale),
+    velocity: optional(point),
+    ticks: optional(count),
+  });
+  return addInflow(
+    live,
+    { kind: "storm", x, y, radius, rain, velocity: { x: velocity.x, y: velocity.y }, ticks },
+    timing,
+  );
+}
+
+/** Like bitecs's `removeEntity`, but a spring, drain or storm can last until a tick of your choosing. */
+export function removeSource(erosion: ErosionHandle, eid: number, timing?: Timing): void {
+  const live = liveOf(erosion);
+  submit(live, REMOVE_SOURCE, { data: recordOf<SourceRecord>(live.entities, eid, SOURCE_TYPE).id, timing });
+}
