@@ -3,6 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { entityExists, query, removeEntity } from "bitecs";
 import { playStory } from "../examples/game/story.ts";
 import {
+  addChunk,
   addDrain,
   addSpring,
   addStorm,
@@ -16,6 +17,7 @@ import {
   stateHash,
   waterDepthAt,
 } from "../mod.ts";
+import { LAYERS, MASKS } from "../simulation/layers.ts";
 import { SWEEPS } from "../simulation/sweeps.ts";
 import { liveOf } from "../world/handle.ts";
 import { assertSameBits, game, gridOf, highest, playTo, rough, total } from "./helpers.ts";
@@ -50,6 +52,52 @@ describe("editTerrain", () => {
     assertEquals(after({ kind: "flatten", x: -10, y: 80, radius: 8, height: 0.5 }, -8, 80), 0.5);
     assertEquals(after({ kind: "set", x: 10, y: 70, columns: 2, rows: 1, heights: [8, 0] }, 10, 70), 8);
     assertEquals(after({ kind: "smooth", x: 10, y: 70, radius: 5 }, 10, 70), 2);
+  });
+
+  it("goes only a share of the way with a strength, and fades as its feather says", () => {
+    const heightAfter = (edit, x) => {
+      const { erosion } = game(gridOf(32, 32, (i, j) => i === 16 && j === 16 ? 8 : 0), DRY);
+      editTerrain(erosion, { x: 16, y: 16, radius: 8, ...edit });
+      return readTerrain(erosion).heights[16 * 32 + x];
+    };
+    assertEquals(heightAfter({ kind: "flatten", height: 4, strength: 0.25 }, 16), 7);
+    assertEquals(heightAfter({ kind: "smooth", strength: 0.5 }, 16), 5);
+    assertEquals([0, 0.5, 1].map((feather) => heightAfter({ kind: "raise", amount: 2, feather }, 22)), [2, 1, 0.3125]);
+    assertEquals(heightAfter({ kind: "flatten", height: 2 }, 21), 2);
+  });
+
+  it("paints each mask with the value given, and moves no ground", () => {
+    for (const kind of MASKS) {
+      const { erosion } = game(rough(32, 32), DRY), before = readTerrain(erosion);
+      editTerrain(erosion, { kind, x: 16, y: 16, radius: 6, value: 0.75 });
+      assertEquals(heightAt(erosion, 16, 16), before.heights[16 * 32 + 16]);
+      const after = readTerrain(erosion);
+      assertEquals([after[kind][16 * 32 + 16], after[kind][0]], [0.75, LAYERS[kind].usual]);
+      assertSameBits(after.heights, before.heights);
+    }
+  });
+
+  it("flags the chunks whose meshes use the cells that it changed, and no other", () => {
+    const flaggedBy = (x) => {
+      const played = game(gridOf(48, 16, () => 0), DRY);
+      playTo(played, 0);
+      editTerrain(played.erosion, { kind: "set", x, y: 5, columns: 1, rows: 1, heights: [1] });
+      return flagged(played).map((eid) => played.chunks.indexOf(eid));
+    };
+    assertEquals([16, 17, 18, 30, 31].map(flaggedBy), [[0, 1], [0, 1], [1], [1], [1, 2]]);
+  });
+
+  it("keeps many previews on show, a slice at a time, while the world goes on", () => {
+    const played = game(flat(64), { rain: 0.001, border: "closed", chunkSize: 64, budgetMs: 1 }), { erosion } = played;
+    for (let i = 0; i < 20; i++) {
+      editTerrain(erosion, { kind: "raise", x: 32, y: 32, radius: 30, amount: 1 }, { atTick: 1000, preview: true });
+    }
+    let frames = 0;
+    for (; waterDepthAt(erosion, 1, 1) === 0; frames++) {
+      played.frame();
+      assertEquals(heightAt(erosion, 32, 32), 20);
+    }
+    assertGreater(frames, 20 * 3 / 10);
   });
 
   it("shows in the frame it is made, though the tick takes many, and the preview is not state", () => {
@@ -105,6 +153,26 @@ describe("springs, drains and storms", () => {
     addDrain(erosion, { x: 30, y: 30, radius: 9, flow: 0.5 });
     runTicks(erosion, 100);
     assertAlmostEquals(volume(), 250, 0.1);
+  });
+
+  it("rain a storm's depth at its middle, and half of that over its disc", () => {
+    const { erosion } = game({ ...flat(64), cellSize: 2 }, { ...DRY, verticalScale: 4 });
+    addStorm(erosion, { x: 64, y: 64, radius: 40, rain: 0.01, ticks: 1 });
+    runTicks(erosion, 1);
+    assertAlmostEquals(waterDepthAt(erosion, 64, 64), 0.01, 1e-4);
+    assertAlmostEquals(4 * total(readTerrain(erosion).water) / (Math.PI * 40 * 40), 0.005, 2e-5);
+  });
+
+  it("pour on ground that comes later, and not on ground that is paused", () => {
+    const { erosion } = game(flat(32), { ...DRY, border: "closed", chunkSize: 32 }),
+      volume = () => total(readTerrain(erosion).water);
+    addSpring(erosion, { x: 80, y: 16, flow: 1 });
+    runTicks(erosion, 5);
+    addChunk(erosion, { x: 2, y: 0, heights: flat(32).heights });
+    runTicks(erosion, 5);
+    setActiveArea(erosion, [{ x: 0, y: 0, radius: 1 }]);
+    runTicks(erosion, 5);
+    assertAlmostEquals(volume(), 5, 0.01);
   });
 
   it("rain along a storm's path, and end with it", () => {

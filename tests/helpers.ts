@@ -22,8 +22,8 @@ export function rough(columns, rows, seed = 1) {
 }
 
 /** A world whose clock advances by `step` each time it is read, so a budget buys a fixed number of slices. */
-export function game(grid, options = {}, step = 0.1) {
-  const world = createWorld(), clock = { time: 0 };
+export function game(grid, { world = createWorld(), ...options } = {}, step = 0.1) {
+  const clock = { time: 0 };
   const erosion = createErosion(world, { ticksPerSecond: Infinity, now: () => clock.time += step, ...options });
   const chunks = grid ? addTerrain(erosion, grid) : [];
   return { world, erosion, chunks, clock, frame: () => erosion.system(world) };
@@ -38,6 +38,8 @@ export function playTo({ erosion, frame }, tick) {
     idle = erosion.spentMs < 0.15 ? idle + 1 : 0;
   }
 }
+
+export const fixture = (name) => Deno.readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
 export const highest = (values) => values.reduce((a, b) => Math.max(a, b));

@@ -20,11 +20,13 @@ import {
   bakeGrid,
   erodeGrid,
   hypsometricPermille,
+  loadTerrain,
   measureTerrain,
   readTerrain,
   removeChunk,
   requestMeasure,
   runTicks,
+  saveTerrain,
   stateHash,
 } from "../mod.ts";
 import { measureDrainage } from "../referee/drainage.ts";
@@ -289,6 +291,18 @@ describe("requestMeasure", () => {
       assertHash(twin.erosion, hash);
     });
   }
+
+  it("takes the world's scale and sea unless it is given others, and outlives a load", async () => {
+    const own = { verticalScale: 0.5, seaLevel: terrain.heights[5000] }, live = start({ ...own, ticksPerSecond: 0 });
+    const asked = [{}, { seaLevel: null }].map((options) => requestMeasure(live.erosion, options));
+    loadTerrain(live.erosion, saveTerrain(live.erosion));
+    for (let frame = 0; frame < 1000; frame++) live.frame();
+    const expected = [own, { ...own, seaLevel: null }].map((options) =>
+      measureTerrain(readTerrain(live.erosion), options)
+    );
+    assertEquals(await Promise.all(asked), expected.map((report) => ({ ...report, tick: 0 })));
+    assertEquals(expected[1], measureTerrain(readTerrain(live.erosion), { verticalScale: 0.5 }));
+  });
 
   it("outlives removed chunks and reads of the whole world, which do not finish it", () => {
     for (const after of [2, 40]) {

@@ -13,6 +13,7 @@ import fc from "fast-check";
 import {
   addChunk,
   addRiver,
+  addTerrain,
   carveDepthAt,
   carveRiver,
   createRiver,
@@ -26,6 +27,9 @@ import {
   setOptions,
   stateHash,
 } from "../mod.ts";
+import { rim } from "../kernels/state.ts";
+import { valueAt } from "../simulation/cells.ts";
+import { liveOf } from "../world/handle.ts";
 import { assertSameBits, between, game, gridOf, highest, playTo, property, rough, total } from "./helpers.ts";
 
 const river = (pairs, options) =>
@@ -105,6 +109,14 @@ describe("carveRiver", () => {
     addRiver(erosion, network, { flow: 0.5 });
     runTicks(erosion, 5);
     assertGreater(total(readTerrain(erosion).water), 0);
+  });
+
+  it("follows a river of plain JSON whose points have moved since it was last used", () => {
+    const flat = gridOf(40, 40, () => 0), line = JSON.parse(JSON.stringify(river([[0, 10], [39, 10]])));
+    const depths = () => [10, 30].flatMap((y) => [0 - at(carveRiver(flat, line), 20, y), carveDepthAt(line, 20, y)]);
+    assertEquals(depths(), [1, 1, 0, 0]);
+    for (const point of line.points) point.y = 30;
+    assertEquals(depths(), [0, 0, 1, 1]);
   });
 
   it("leaves a valley through a hill", () => {
@@ -191,6 +203,44 @@ describe("addRiver", () => {
         assertEquals([stateHash(played.erosion), massLedger(played.erosion).error], [stateHash(whole.erosion), 0]);
       },
     ));
+
+  it("joins an earlier river at its level, as carveRiver does, and takes its tick last", () => {
+    const grid = gridOf(96, 64, slope), { erosion } = game(grid, { ...DRY, chunkSize: 32 });
+    const lines = [river([[0, 20], [95, 20]], { depth: 2 }), river([[60, 63], [60, 20]], { depth: 5 })];
+    addRiver(erosion, lines[0]);
+    const eid = addRiver(erosion, lines[1], {}, { atTick: 2 }),
+      courses = () => erosion.components.Watercourse.courses[eid];
+    runTicks(erosion, 1);
+    assertEquals(courses(), []);
+    runTicks(erosion, 1);
+    assertAlmostEquals(
+      courses()[0].bed.at(-1),
+      carveRiver(carveRiver(grid, lines[0]), lines[1]).courses[1].bed.at(-1),
+      0.01,
+    );
+  });
+
+  it("cuts a deep valley far from its banks, in ground that is there and in ground that comes later", () => {
+    const grid = gridOf(32, 320, () => 100),
+      line = createRiver({ points: [0, 31].map((x) => ({ x, y: 2, bed: 0 })), valleyAngle: 20 });
+    const { heights } = carveRiver(grid, line);
+    assertLess(heights[250 * 32], 99);
+    for (const terrainFirst of [true, false]) {
+      const { erosion } = game(terrainFirst ? grid : null, { ...DRY, chunkSize: 32, cellSize: 1 });
+      addRiver(erosion, line);
+      if (!terrainFirst) addTerrain(erosion, grid);
+      readTerrain(erosion).heights.forEach((height, i) => assertAlmostEquals(height, heights[i], 1e-3));
+    }
+  });
+
+  it("lowers the rim of the map at its mouth, and keeps it up at its source", () => {
+    const { erosion } = game(gridOf(64, 32, (x) => 5 - 0.01 * x), { ...DRY, strength: 0, evaporation: 0 });
+    addRiver(erosion, river([[0, 16], [63, 16]]), { flow: 0.3 });
+    runTicks(erosion, 0);
+    const rimAt = (x) => valueAt(liveOf(erosion).sim, rim, { x, y: 16 }) / 16384;
+    assertAlmostEquals(rimAt(0), 5, 1e-3);
+    assertAlmostEquals(rimAt(63), at(readTerrain(erosion), 63, 16), 1e-3);
+  });
 
   it("sinks over some ticks, and then leaves the ground alone", () => {
     const { erosion } = game(gridOf(32, 32, () => 0), DRY);

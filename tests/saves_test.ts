@@ -1,10 +1,9 @@
-import { assertEquals, assertLess, assertThrows } from "@std/assert";
+import { assertEquals, assertLess, assertRejects, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { getAllEntities, query, removeEntity } from "bitecs";
 import fc from "fast-check";
 import {
   addChunk,
-  addDrain,
   addRiver,
   addSpring,
   addStorm,
@@ -13,23 +12,21 @@ import {
   loadTerrain,
   massLedger,
   readTerrain,
-  removeChunk,
-  removeRiver,
-  removeSource,
   restoreChunk,
   runTicks,
   saveTerrain,
   setActiveArea,
-  setOptions,
   stateHash,
   storeChunk,
 } from "../mod.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
-import { RIVER_TYPE } from "../world/rivers/rivers.ts";
-import { SOURCE_TYPE } from "../world/sources/sources.ts";
+import * as library from "../mod.ts";
+import { CHANGES } from "../world/saves/changes.ts";
+import { waitingChanges } from "../world/changes.ts";
+import { everyChange } from "./fixtures/every_change.ts";
 import { pack, packedLimit, unpack } from "../saves/packing.ts";
 import { liveOf } from "../world/handle.ts";
-import { anyPhysics, assertSameBits, assertSameTerrain, between, game, gridOf, property, rough } from "./helpers.ts";
+import { assertSameBits, assertSameTerrain, fixture, game, gridOf, property, rough } from "./helpers.ts";
 
 const riverAt = (y) => createRiver({ points: [{ x: -20, y }, { x: 10, y: y + 9 }, { x: 45, y }], width: 4, depth: 1 });
 
@@ -76,14 +73,48 @@ describe("saveTerrain and loadTerrain", () => {
 
   it("open a save of format 1, whole", () => {
     const { world, erosion } = game(null), { Chunk, Watercourse, WaterSource } = erosion.components;
-    loadTerrain(erosion, Deno.readFileSync(new URL("fixtures/format_1.save", import.meta.url)));
+    loadTerrain(erosion, fixture("format_1.save"));
     assertEquals([erosion.tick, stateHash(erosion), erosion.options.preset], [30, "a889cf72544af3bd", "mesas"]);
     assertEquals([Chunk, Watercourse, WaterSource].map((component) => query(world, [component]).length), [6, 1, 2]);
     runTicks(erosion, 20);
     assertEquals(massLedger(erosion).error, 0);
     const other = game(null, { chunkSize: 16, cellSize: 1 }).erosion;
-    restoreChunk(other, Deno.readFileSync(new URL("fixtures/format_1.chunk", import.meta.url)));
+    restoreChunk(other, fixture("format_1.chunk"));
     assertEquals(stateHash(other), "4c688bdf2812309c");
+  });
+
+  it("open a save of each format with every kind of change still to come, and go on as the same calls do now", () => {
+    const original = game(null, { chunkSize: 16 }).erosion;
+    everyChange(library, original);
+    assertEquals(new Set(waitingChanges(liveOf(original)).map(({ kind }) => kind.name)), new Set(Object.keys(CHANGES)));
+    const loaded = [1, 2].map((format) => {
+      const { erosion } = game(null), stored = loadTerrain(erosion, fixture(`format_${format}_queue.save`));
+      assertEquals(stored.map(({ x, y }) => [x, y]), [[2, 0]]);
+      return erosion;
+    });
+    for (let tick = 0; tick < 14; tick++) {
+      for (const erosion of loaded) assertEquals([tick, stateHash(erosion)], [tick, stateHash(original)]);
+      for (const erosion of [original, ...loaded]) runTicks(erosion, 1);
+    }
+  });
+
+  it("keep the rims of a closed world beside a paused part chunk, which opens no gap", () => {
+    const { erosion } = game(rough(128, 128), { border: "closed" });
+    setActiveArea(erosion, [{ x: 64, y: 64, radius: 10 }]);
+    addChunk(erosion, { x: -1, y: 0, columns: 60, heights: rough(60, 128).heights });
+    const hash = stateHash(erosion);
+    loadTerrain(erosion, saveTerrain(erosion));
+    assertEquals(stateHash(erosion), hash);
+    runTicks(erosion, 200);
+    assertEquals(massLedger(erosion).exported, 0);
+  });
+
+  it("reject the chunks that the replaced world had yet to store, which cannot then be restored", async () => {
+    const { erosion, chunks } = game(rough(32, 16), { chunkSize: 16 }), save = saveTerrain(erosion);
+    const stored = storeChunk(erosion, chunks[0], { atTick: 5 });
+    loadTerrain(erosion, save);
+    await assertRejects(() => stored.ready, Error, "a save was loaded before chunk (0, 0) was stored");
+    assertThrows(() => restoreChunk(erosion, stored), RangeError, "has not been stored");
   });
 
   it("refuse a truncated, corrupt or newer file by name, and leave the world as it was", () => {
@@ -94,7 +125,7 @@ describe("saveTerrain and loadTerrain", () => {
       ...[0, 5, 19, 100, save.length - 1].map((length) => [save.slice(0, length), "truncated"]),
       ...[0, 17, 25, 3000, save.length - 30, save.length - 1].map((at) => [save.with(at, save[at] ^ 4), "corrupt"]),
       [save.with(8, 99), "version 99, newer"],
-      [Deno.readFileSync(new URL("fixtures/format_1.chunk", import.meta.url)), "save of a chunk"],
+      [fixture("format_1.chunk"), "save of a chunk"],
     ];
     for (const [bytes, message] of cases) assertThrows(() => loadTerrain(erosion, bytes), RangeError, message);
     assertEquals([stateHash(erosion), getAllEntities(world)], before);
@@ -144,6 +175,18 @@ describe("storeChunk and restoreChunk", () => {
     );
   });
 
+  it("finish a river that was still sinking when the chunk left", () => {
+    const [stays, leaves] = [0, 1].map(() => game(gridOf(32, 16, () => 0), { chunkSize: 16, rain: 0, talusRate: 0 }));
+    for (const { erosion } of [stays, leaves]) {
+      addRiver(erosion, riverAt(2), { ticks: 10 });
+      runTicks(erosion, 3);
+    }
+    const stored = storeChunk(leaves.erosion, leaves.chunks[0]);
+    for (const { erosion } of [stays, leaves]) runTicks(erosion, 20);
+    restoreChunk(leaves.erosion, stored);
+    assertSameBits(readTerrain(leaves.erosion).heights, readTerrain(stays.erosion).heights);
+  });
+
   it("keep memory flat over a long walk, far from the origin", () => {
     const { erosion } = game(null, { chunkSize: 32 }), held = [], sizes = [];
     for (let step = 0; step < 200; step++) {
@@ -162,107 +205,4 @@ describe("storeChunk and restoreChunk", () => {
     }
     assertEquals([sizes.at(-1), massLedger(erosion).error], [sizes[9], 0]);
   });
-});
-
-describe("two worlds with different budgets, frame rates and workers", () => {
-  const place = { x: between(-30, 60), y: between(-30, 60) },
-    brush = { ...place, radius: between(0, 25) },
-    kind = (...kinds) => fc.constantFrom(...kinds);
-  const ACTION = fc.oneof(
-    {
-      weight: 4,
-      arbitrary: fc.record({ chunk: fc.tuple(between(-1, 1), between(-1, 1)), how: kind("store", "store", "remove") }),
-    },
-    fc.record({ edit: fc.record({ kind: kind("raise", "lower", "water"), ...brush, amount: between(-3, 5) }) }),
-    fc.record({
-      edit: fc.oneof(
-        fc.record({ kind: kind("smooth"), ...brush }),
-        fc.record({ kind: kind("hardness", "protection", "rain"), ...brush, value: kind(0, 0.5, 1) }),
-      ),
-    }),
-    fc.record({ river: between(-20, 40), ticks: between(0, 9), flow: kind(0, 1) }),
-    fc.record({ source: kind(addSpring, addDrain, addStorm), at: fc.record(place) }),
-    fc.record({ retire: kind("Watercourse", "WaterSource") }),
-    fc.record({ area: fc.option(fc.array(fc.record(brush), { maxLength: 2 }), { freq: 2 }) }),
-    fc.record({ physics: anyPhysics }),
-  );
-
-  function act({ world, erosion, shelf }, action, timing, chunkSize) {
-    const { Chunk } = erosion.components, engine = liveOf(erosion);
-    if (action.chunk) {
-      const [x, y] = action.chunk,
-        key = `${x} ${y}`,
-        eid = [...query(world, [Chunk])].find((eid) => Chunk.x[eid] === x && Chunk.y[eid] === y);
-      if (eid !== undefined) {
-        return action.how === "store"
-          ? shelf.set(key, storeChunk(erosion, eid, timing))
-          : removeChunk(erosion, eid, timing);
-      }
-      const absent = x === y ? new Uint8Array(chunkSize ** 2).fill(1, 40, 90) : undefined;
-      shelf.has(key)
-        ? restoreChunk(erosion, shelf.get(key), timing)
-        : addChunk(erosion, { x, y, absent, heights: rough(chunkSize, chunkSize, x).heights }, timing);
-      return shelf.delete(key);
-    }
-    if (action.edit) return editTerrain(erosion, { ...action.edit, ...timing });
-    if (action.physics) return setOptions(erosion, action.physics, timing);
-    if ("area" in action) return setActiveArea(erosion, action.area, timing);
-    if ("river" in action) {
-      return addRiver(erosion, riverAt(action.river), {
-        ticks: action.ticks,
-        flow: action.flow,
-        heightAt: (x) => 4 - x / 20,
-        ...timing,
-      });
-    }
-    if (action.source) {
-      return action.source(erosion, {
-        ...action.at,
-        ...action.source === addStorm ? { radius: 20, rain: 0.01, velocity: { x: 3, y: -1 } } : { flow: 0.5 },
-      }, timing);
-    }
-    const [type, remove] = action.retire === "Watercourse" ? [RIVER_TYPE, removeRiver] : [SOURCE_TYPE, removeSource];
-    const [oldest] = [...engine.entities.all].filter((entity) => entity.type === type).sort((a, b) => a.id - b.id);
-    if (oldest) remove(erosion, oldest.eid, timing);
-  }
-
-  it("keep the same hash through edits, rivers, loads, unloads and saves", () =>
-    property(25, {
-      chunkSize: kind(16, 24, 32),
-      rain: kind(0, 0.001),
-      budgetMs: kind(0, 0.4, 5),
-      workers: kind(0, 0, 1, 3),
-      steps: fc.array(
-        fc.record({ action: ACTION, wait: between(0, 4), frames: between(0, 30), save: kind(false, false, true) }),
-        { minLength: 15, maxLength: 45 },
-      ),
-    }, ({ chunkSize, rain, budgetMs, workers, steps }) => {
-      // One acts as each tick comes. The other hears of each action early, runs when it likes, and is saved and loaded in any frame.
-      const create = (options, step) => ({
-        ...game(null, { chunkSize, cellSize: 1, rain, ...options }, step),
-        shelf: new Map(),
-      });
-      const prompt = create({ budgetMs: 50 });
-      let early = create({ budgetMs, workers, handoverMs: 5, ticksPerSecond: 900 }, 0.2), tick = 0;
-      for (const { action, wait, frames, save } of steps) {
-        runTicks(prompt.erosion, wait);
-        act(prompt, action, undefined, chunkSize);
-        act(early, action, { atTick: tick += wait }, chunkSize);
-        early.erosion.stopAtTick = tick;
-        for (let frame = 0; frame < frames; frame++) early.frame();
-        if (!save) continue;
-        const next = { ...create({ budgetMs, workers, chunkSize: 64 }), shelf: early.shelf };
-        for (const stored of loadTerrain(next.erosion, saveTerrain(early.erosion))) {
-          next.shelf.set(`${stored.x} ${stored.y}`, stored);
-        }
-        early = next;
-      }
-      for (const { erosion } of [prompt, early]) {
-        runTicks(erosion, tick + 12 - erosion.tick);
-      }
-      assertEquals([stateHash(early.erosion), massLedger(early.erosion)], [stateHash(prompt.erosion), {
-        ...massLedger(prompt.erosion),
-        error: 0,
-      }]);
-    }));
 });

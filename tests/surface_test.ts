@@ -54,6 +54,14 @@ describe("meshes", () => {
     }
   });
 
+  it("cover only water that is deeper than minDepth", () => {
+    const { erosion, chunks: [eid] } = game(gridOf(16, 16, (x) => x), { seaLevel: 8.5 });
+    runTicks(erosion, 0);
+    const squares = (minDepth) =>
+      writeWaterMesh(erosion, eid, { ...createMeshArrays(erosion), minDepth }).indexCount / 6;
+    assertEquals([undefined, 3, 9].map(squares), [9 * 15, 6 * 15, 0]);
+  });
+
   it("refuse arrays that are too small", () => {
     const { erosion, chunks: [eid] } = game(rough(16, 16));
     assertThrows(() => writeGroundMesh(erosion, eid, { positions: new Float32Array(9) }), RangeError, "at least 867");
@@ -96,6 +104,10 @@ describe("queries", () => {
     assertAlmostEquals(waterDepthAt(erosion, 10.5, 16), 0.0105, 0.001);
     assertAlmostEquals(waterVelocityAt(erosion, 10.5, 16).x, 1, 0.05);
     assertAlmostEquals(heightAt(erosion, 31, 31), -6.2, 0.05);
+    const turned = game(gridOf(32, 32, (_, y) => -0.2 * y), { rain: 0.001, strength: 0 }).erosion;
+    runTicks(turned, 60);
+    assertAlmostEquals(waterVelocityAt(turned, 16, 10.5).y, waterVelocityAt(erosion, 10.5, 16).x, 1e-3);
+    assertAlmostEquals(waterVelocityAt(turned, 16, 10.5).x, 0, 1e-3);
     for (const ask of [heightAt, normalAt, waterDepthAt, waterVelocityAt]) {
       for (const x of [31.1, -0.1, NaN]) assertEquals(ask(erosion, x, 5), undefined);
     }

@@ -4,6 +4,7 @@ import { getAllEntities, hasComponent, query, removeEntity, resetWorld } from "b
 import {
   addChunk,
   addTerrain,
+  bakeGrid,
   createErosion,
   erodeGrid,
   hypsometricPermille,
@@ -111,6 +112,16 @@ describe("what a game sees", () => {
     assertGreater(shown.size, 2);
   });
 
+  it("is Changed on the neighbours of a chunk that comes or goes", () => {
+    const played = game(rough(64, 16), { chunkSize: 16, ticksPerSecond: 0 }), { erosion, chunks } = played;
+    playTo(played, 0);
+    removeChunk(erosion, chunks[1]);
+    assertEquals(changed(played), [chunks[0], chunks[2]]);
+    playTo(played, 0);
+    const eid = addChunk(erosion, { x: 1, y: 0, heights: rough(16, 16).heights });
+    assertEquals(changed(played), [chunks[0], eid, chunks[2]]);
+  });
+
   it("stays valid when the memory grows", () => {
     const { erosion, chunks: [eid] } = game(rough(32, 32), { chunkSize: 32 });
     const held = erosion.components.Heightfield.heights[eid];
@@ -210,6 +221,11 @@ describe("bad input", () => {
       [() => setOptions(erosion, { budgetMs: 5, rain: 7 }), "rain must be"],
       [() => setOptions(erosion, { chunkSize: 32 }), "chunkSize cannot change"],
       [() => setOptions(erosion, { rian: 0 }), 'unknown option "rian"'],
+      [() => addTerrain(erosion, { ...rough(8, 8), origin: { x: 16, y: 0 }, hardnes: heights }), 'property "hardnes"'],
+      [() => addChunk(erosion, { x: 1, y: 0, heights, hardnes: heights }), 'property "hardnes"'],
+      [() => erodeGrid({ ...rough(16, 16), hardnes: heights }), 'property "hardnes"'],
+      [() => bakeGrid({ ...rough(16, 16), hardnes: heights }), 'property "hardnes"'],
+      [() => game(rough(1024, 1024), { memoryLimit: 2 ** 25 }), "memoryLimit of 33554432"],
       [() => runTicks(erosion, -1), "ticks must be"],
       [() => erosion.stopAtTick = NaN, "stopAtTick"],
       [() => createErosion(world, { chunkSize: 8 }), "chunkSize must be"],
@@ -218,6 +234,17 @@ describe("bad input", () => {
       assertThrows(call, RangeError, message);
       assertEquals(snapshot(), before);
     }
+  });
+});
+
+describe("options that are set before the first terrain", () => {
+  it("must all suit its cell size, even one that a later change undoes", () => {
+    const { erosion } = game(null);
+    setOptions(erosion, { rain: 0.5 }, { atTick: 5 });
+    setOptions(erosion, { rain: 0 }, { atTick: 6 });
+    assertThrows(() => addTerrain(erosion, { ...rough(8, 8), cellSize: 0.1 }), RangeError, "rain must be at most 0.1");
+    addTerrain(erosion, rough(8, 8));
+    runTicks(erosion, 9);
   });
 });
 

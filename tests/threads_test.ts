@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertRejects } from "@std/assert";
+import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { createWorld } from "bitecs";
 import * as library from "../mod.ts";
@@ -7,6 +7,7 @@ import { complete } from "../base/work.ts";
 import { onThreads } from "../simulation/runner.ts";
 import { startBatch } from "../simulation/threads/batch.ts";
 import { Team } from "../simulation/threads/team.ts";
+import { countTurnover, threadsOfPool } from "../simulation/threads/pool.ts";
 import { hasChromium, moduleSite, withPage } from "./browser.ts";
 import { assertSameBits, assertSameTerrain, game, rough } from "./helpers.ts";
 import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
@@ -49,6 +50,73 @@ describe("workers", () => {
     assertEquals(stateHash(shared.erosion), stateHash(alone.erosion));
     const shown = ({ erosion, chunks }) => chunks.flatMap((eid) => [...erosion.components.Heightfield.heights[eid]]);
     assertSameBits(shown(shared), shown(alone));
+  });
+
+  it("pour springs, drains and storms inside a batch, with the same bits", () => {
+    for (const rain of [0, 1e-4]) {
+      const [alone, shared] = [0, 2].map((workers) => {
+        const made = game(rough(200, 200), {
+          workers,
+          rain,
+          chunkSize: 32,
+          talusAngle: 70,
+          handoverMs: 50,
+          budgetMs: 50,
+        });
+        for (const [x, y] of [[31, 31.5], [100, 70], [65, 150]]) library.addSpring(made.erosion, { x, y, flow: 0.3 });
+        library.addDrain(made.erosion, { x: 98, y: 66, flow: 0.2, radius: 5 });
+        library.addStorm(made.erosion, {
+          x: -20,
+          y: 0,
+          radius: 9,
+          rain: 0.01,
+          velocity: { x: 0.7, y: 0.5 },
+          ticks: 290,
+        });
+        runTicks(made.erosion, 1);
+        return made;
+      });
+      shared.frame();
+      assert(shared.erosion.nextTick > 5, `the batch ends at tick ${shared.erosion.nextTick}`);
+      for (const { erosion } of [alone, shared]) runTicks(erosion, 300 - erosion.tick);
+      assertEquals(stateHash(shared.erosion), stateHash(alone.erosion));
+    }
+  });
+
+  it("let a save be loaded while whenIdle waits", async () => {
+    const { erosion, frame } = game(rough(600, 600), { workers: 1, handoverMs: 50, budgetMs: 50 });
+    const save = library.saveTerrain(erosion);
+    while (erosion.nextTick === erosion.tick) frame();
+    const idle = whenIdle(erosion);
+    library.loadTerrain(erosion, save);
+    await idle;
+    assertEquals(erosion.tick, 0);
+  });
+
+  it("are replaced as memories come and go, and no world is the worse for it", async () => {
+    const { erosion, frame } = game(rough(150, 150), { workers: 2 }), [first] = threadsOfPool(2);
+    erosion.stopAtTick = 400;
+    while (erosion.tick < 400) {
+      frame();
+      countTurnover(2 ** 26);
+      await whenIdle(erosion);
+    }
+    assert(first.ended);
+    assertSameTerrain(library.readTerrain(erosion), erodeGrid(rough(150, 150), { ticks: 400 }));
+  });
+
+  it("make do with the memory that a device grants", () => {
+    const { Memory } = WebAssembly;
+    WebAssembly.Memory = function (options) {
+      if (options.maximum > 4096) throw new RangeError("Out of memory");
+      return new Memory(options);
+    };
+    try {
+      assertEquals(pinnedRun(library, createWorld(), { workers: 2 }), PINNED_HASH);
+      assertThrows(() => game(rough(2048, 2048), { workers: 2 }), RangeError, "memoryLimit of 268435456");
+    } finally {
+      WebAssembly.Memory = Memory;
+    }
   });
 
   it("stop at a signal", async () => {

@@ -212,7 +212,8 @@ export function announce(...worlds: Entities[]): void {
         try {
           if (!entity.gone) step(entity, name);
         } catch (error) {
-          errors.push(error);
+          // bitecs itself stumbles once an observer has removed the entity that it was telling of.
+          if (!(entity.gone && error instanceof TypeError)) errors.push(error);
         }
       }
     };

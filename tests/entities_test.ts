@@ -1,0 +1,144 @@
+import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { describe, it } from "@std/testing/bdd";
+import {
+  addEntity,
+  createEntityIndex,
+  createWorld,
+  entityExists,
+  getAllEntities,
+  observe,
+  onAdd,
+  onRemove,
+  query,
+  removeEntity,
+  resetWorld,
+  withVersioning,
+} from "bitecs";
+import {
+  addChunk,
+  addRiver,
+  addSpring,
+  addTerrain,
+  createRiver,
+  disposeErosion,
+  heightAt,
+  loadTerrain,
+  massLedger,
+  readTerrain,
+  removeChunk,
+  requestMeasure,
+  runTicks,
+  saveTerrain,
+  stateHash,
+  storeChunk,
+  whenIdle,
+} from "../mod.ts";
+import { game, playTo, rough } from "./helpers.ts";
+
+const SMALL = { chunkSize: 16 };
+const chunkAt = (x) => ({ x, y: 0, heights: rough(16, 16, x).heights });
+const fail = () => {
+  throw new Error("the game's own");
+};
+
+describe("a game's observers", () => {
+  it("find a chunk's data as it comes and as it goes, however it is removed", () => {
+    for (
+      const remove of [({ world }, eid) => removeEntity(world, eid), ({ erosion }, eid) => removeChunk(erosion, eid)]
+    ) {
+      const played = game(null, SMALL),
+        { world, erosion } = played,
+        { Chunk, Heightfield } = erosion.components,
+        seen = [];
+      for (const hook of [onAdd, onRemove]) {
+        observe(world, hook(Chunk), (eid) => void seen.push([Chunk.x[eid], Heightfield.heights[eid].length]));
+      }
+      const eid = addChunk(erosion, chunkAt(7));
+      remove(played, eid);
+      played.frame();
+      assertEquals([seen, Chunk.x[eid]], [[[7, 256], [7, 256]], undefined]);
+    }
+  });
+
+  it("leave the index of versioned ids just as the same calls to plain bitecs do", () => {
+    const [index, plainIndex] = [0, 1].map(() => createEntityIndex(withVersioning(8)));
+    const { world, erosion } = game(null, { ...SMALL, world: createWorld(index) }), plain = createWorld(plainIndex);
+    let newest;
+    observe(world, onRemove(erosion.components.Chunk), () => void (newest = addEntity(world)));
+    const chunks = [0, 1, 2].map((x) => addChunk(erosion, chunkAt(x)));
+    removeChunk(erosion, chunks[0]);
+    const twins = [0, 1, 2, 3].map(() => addEntity(plain));
+    removeEntity(plain, twins[0]);
+    assertEquals([entityExists(world, newest), index], [true, plainIndex]);
+  });
+
+  it("can throw, and the world is still whole", () => {
+    const grid = rough(48, 16), clean = game(grid, SMALL), save = saveTerrain(clean.erosion);
+    for (const call of [(erosion) => addTerrain(erosion, grid), (erosion) => loadTerrain(erosion, save)]) {
+      const { world, erosion } = game(null, SMALL), { Chunk, MeiState } = erosion.components;
+      observe(world, onAdd(Chunk), fail);
+      observe(world, onRemove(Chunk), fail);
+      assertThrows(() => call(erosion), Error, "the game's own");
+      assertEquals([query(world, [Chunk, MeiState]).length, stateHash(erosion)], [3, stateHash(clean.erosion)]);
+      assertThrows(() => loadTerrain(erosion, save), Error, "the game's own");
+      assertEquals([getAllEntities(world).length, stateHash(erosion)], [3, stateHash(clean.erosion)]);
+      assertThrows(() => removeChunk(erosion, query(world, [Chunk])[0]), Error, "the game's own");
+      assertEquals([getAllEntities(world).length, massLedger(erosion).error], [2, 0]);
+    }
+  });
+
+  it("can change the world through the plugin, for each of many chunks", () => {
+    const { world, erosion } = game(null, SMALL), { Chunk, River, WaterSource } = erosion.components;
+    const river = createRiver({ points: [{ x: 0, y: 8 }, { x: 40, y: 8 }], width: 2 });
+    observe(world, onAdd(Chunk), (eid) => {
+      if (Chunk.x[eid] === 0) addRiver(erosion, river);
+      if (Chunk.x[eid] === 1) removeChunk(erosion, eid);
+      else addSpring(erosion, { x: 16 * Chunk.x[eid], y: 3, flow: 0.1 });
+    });
+    addTerrain(erosion, rough(16 * 3000, 16));
+    assertEquals([Chunk, WaterSource, River].map((component) => query(world, [component]).length), [2999, 2999, 2]);
+  });
+
+  it("can be registered between a reset and the next terrain", () => {
+    const { world, erosion } = game(rough(32, 16), SMALL), added = [];
+    addSpring(erosion, { x: 3, y: 3, flow: 1 });
+    runTicks(erosion, 2);
+    resetWorld(world);
+    const own = addEntity(world);
+    observe(world, onAdd(erosion.components.Chunk), (eid) => void added.push(eid));
+    const chunks = addTerrain(erosion, rough(16, 16));
+    assertEquals([added, getAllEntities(world), readTerrain(erosion).columns], [chunks, [own, ...chunks], 16]);
+    removeEntity(world, chunks[0]);
+    assertEquals(massLedger(erosion).bed, 0);
+  });
+});
+
+describe("a game's own system", () => {
+  it("can break off some frames between the plugin's, which then go on", () => {
+    const played = game(rough(20, 20)), { begin, hydraulic } = played.erosion.systems;
+    for (let frame = 0; frame < 4; frame++) hydraulic(begin(played.world));
+    playTo(played, 30);
+    const clean = game(rough(20, 20)).erosion;
+    runTicks(clean, 30);
+    assertEquals(stateHash(played.erosion), stateHash(clean));
+  });
+});
+
+describe("disposeErosion", () => {
+  it("removes the plugin's entities alone, settles what waits, and refuses later use", async () => {
+    const { world, erosion, chunks, frame } = game(rough(300, 300), { workers: 1, handoverMs: 1e4, budgetMs: 1e4 });
+    const own = addEntity(world);
+    frame();
+    const stored = storeChunk(erosion, chunks[0], { atTick: 1e6 }),
+      measured = requestMeasure(erosion),
+      idle = whenIdle(erosion);
+    disposeErosion(erosion);
+    disposeErosion(erosion);
+    await assertRejects(() => measured, Error, "disposed of");
+    await assertRejects(() => stored.ready, Error, "disposed of");
+    await idle;
+    assertEquals(getAllEntities(world), [own]);
+    assert(erosion.components.Heightfield.heights.every((heights) => !heights));
+    for (const use of [frame, () => heightAt(erosion, 1, 1)]) assertThrows(use, Error, "disposed of");
+  });
+});
