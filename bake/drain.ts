@@ -27,18 +27,22 @@ export function* drain(
   { level, flow, base }: Draining,
   { filled, grade }: { filled: number; grade: number },
 ): Work {
-  const { order, receiver, area } = flow, coast = base + COAST * sideOf(level), breached = ground.slice();
+  const { order, receiver, area } = flow;
+  const coast = base + COAST * sideOf(level);
+  const breached = ground.slice();
   const fall = (cell: number): number =>
     grade * Math.min(0.3, 1 / Math.sqrt(area[cell])) * stepLength(cell, receiver[cell], level.columns);
   yield* inSlices(order.length, (from, to) => {
     for (let i = order.length - 1 - from; i >= order.length - to; i--) {
-      const cell = order[i], next = receiver[cell];
+      const cell = order[i];
+      const next = receiver[cell];
       if (next >= 0) breached[next] = Math.min(breached[next], Math.max(base, breached[cell] - fall(cell)));
     }
   }, 4096);
   yield* inSlices(order.length, (from, to) => {
     for (let i = from; i < to; i++) {
-      const cell = order[i], next = receiver[cell];
+      const cell = order[i];
+      const next = receiver[cell];
       if (next >= 0 && (ground[cell] > coast || ground[next] > coast)) {
         ground[cell] = Math.max(ground[cell], ground[next] + fall(cell));
       }
@@ -50,7 +54,8 @@ export function* drain(
 }
 
 /** The share of the slopes that uplift replaces at a level, and of the lost volume that it brings back. */
-const REPLACED = 0.1, RETURNED = 0.12;
+const REPLACED = 0.1;
+const RETURNED = 0.12;
 
 /**
  * Lifts the ground towards the shape that steady uplift and erosion would give it: steeper where less water drains, and
@@ -61,16 +66,18 @@ export function* uplift(
   { level, flow: { order, receiver, area }, base }: Draining,
   sharpness: number,
 ): Work {
-  const before = ground.slice(),
-    kept = ground.slice(),
-    steady = new Float32Array(ground.length),
-    replaced = REPLACED * sharpness;
+  const before = ground.slice();
+  const kept = ground.slice();
+  const steady = new Float32Array(ground.length);
+  const replaced = REPLACED * sharpness;
   const total = { wanted: 0, steady: 0 };
   yield* inSlices(order.length, (from, to) => {
     for (let i = from; i < to; i++) {
-      const cell = order[i], next = receiver[cell];
+      const cell = order[i];
+      const next = receiver[cell];
       if (next < 0) continue;
-      const root = Math.sqrt(Math.sqrt(area[cell] + 1)), height = Math.max(0, level.values[cell] - base);
+      const root = Math.sqrt(Math.sqrt(area[cell] + 1));
+      const height = Math.max(0, level.values[cell] - base);
       kept[cell] = kept[next] + (1 - replaced) * (ground[cell] - ground[next]);
       steady[cell] = steady[next] +
         stepLength(cell, next, level.columns) * Math.sqrt(height) / (root * Math.sqrt(root));
@@ -86,7 +93,8 @@ export function* uplift(
   const { columns, rows } = level;
   for (let y = 0; y < rows && Math.min(columns, rows) > 2; y++) {
     for (let x = 0; x < columns; x += y > 0 && y < rows - 1 ? columns - 1 : 1) {
-      const cell = y * columns + x, inside = clamp(y, 1, rows - 2) * columns + clamp(x, 1, columns - 2);
+      const cell = y * columns + x;
+      const inside = clamp(y, 1, rows - 2) * columns + clamp(x, 1, columns - 2);
       if (area[cell] === 1) ground[cell] += ground[inside] - before[inside];
     }
   }

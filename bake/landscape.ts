@@ -38,8 +38,10 @@ export interface Baking {
 
 const DRYING_TICKS = 80;
 /** Levels up to this side shape the large valleys, and those from `FINE` on the gullies. */
-const COARSE = 90, FINE = 360;
-const USUAL_DRIFT = 0.25, MOST_EXTRA = 1.8;
+const COARSE = 90;
+const FINE = 360;
+const USUAL_DRIFT = 0.25;
+const MOST_EXTRA = 1.8;
 /** The most that the sea floor gains, as a share of the map's side. */
 const SEA_SILT = 1 / 1200;
 const BEDS_IN_RELIEF = 5;
@@ -50,7 +52,8 @@ const ticksOf = (level: Level): number => sideOf(level) < COARSE ? 120 : sideOf(
 
 /** A level's physics, for cells of 1. */
 function physicsOf(level: Level, { lowest, relief }: Pyramid, { physics, ownStrata }: Baking): Physics {
-  const { coarse, fine } = PRESETS[physics.preset], { strength, seaLevel, strata } = physics;
+  const { coarse, fine } = PRESETS[physics.preset];
+  const { strength, seaLevel, strata } = physics;
   // Beyond a few times the usual strength there would be no mountains left.
   const force = strength < 1 ? Math.sqrt(strength) : 3 * strength / (2 + strength);
   const fineness = level.halvings === 0 ? 1 : clamp((sideOf(level) - COARSE) / (FINE - COARSE), 0, 1);
@@ -81,9 +84,11 @@ function* erodeLevel(
   physics: Physics,
   running: Pick<Weathering, "runner" | "ticked">,
 ): Work<Weathered> {
-  const finest = level.halvings === 0, coarse = sideOf(level) < COARSE, sea = physics.seaLevel ?? -Infinity;
-  const flow = yield* routeFlow({ ...level, cellSize: 1, heights: ground }, sea),
-    draining = { level, flow, base: Math.max(0, sea) };
+  const finest = level.halvings === 0;
+  const coarse = sideOf(level) < COARSE;
+  const sea = physics.seaLevel ?? -Infinity;
+  const flow = yield* routeFlow({ ...level, cellSize: 1, heights: ground }, sea);
+  const draining = { level, flow, base: Math.max(0, sea) };
   yield* drain(ground, draining, {
     filled: coarse ? 0.35 : level.protection ? 1 : 0.8,
     grade: finest ? 0.2 : 0.4,
@@ -119,18 +124,22 @@ function* finish(
   terrain: Terrain,
   { lowest, scale, physics }: { lowest: number; scale: number; physics: Physics },
 ): Work<bigint[]> {
-  const { heights, water, flow, wear, deposits } = baked, sea = physics.seaLevel ?? -Infinity, totals = [0n, 0n];
+  const { heights, water, flow, wear, deposits } = baked;
+  const sea = physics.seaLevel ?? -Infinity;
+  const totals = [0n, 0n];
   // Peaks that uplift has raised are brought back into the input's range.
-  const { highest } = yield* rangeOf(terrain),
-    peak = (yield* rangeOf(baked)).highest / scale + lowest,
-    shore = Math.max(lowest, sea);
+  const { highest } = yield* rangeOf(terrain);
+  const peak = (yield* rangeOf(baked)).highest / scale + lowest;
+  const shore = Math.max(lowest, sea);
   const squeeze = peak > highest && highest > shore ? (highest - shore) / (peak - shore) : 1;
-  const amount = Math.sqrt(Math.min(1, physics.strength)),
-    grainsOf = (height: number): number => Math.floor((height - lowest) * scale * GRAINS_PER_CELL + 0.5);
+  const amount = Math.sqrt(Math.min(1, physics.strength));
+  const grainsOf = (height: number): number => Math.floor((height - lowest) * scale * GRAINS_PER_CELL + 0.5);
   yield* inSlices(heights.length, (from, to) => {
-    let before = 0, after = 0;
+    let before = 0;
+    let after = 0;
     for (let i = from; i < to; i++) {
-      const input = terrain.heights[i], share = terrain.protection?.[i] === 1 || input < lowest ? 0 : amount;
+      const input = terrain.heights[i];
+      const share = terrain.protection?.[i] === 1 || input < lowest ? 0 : amount;
       if (terrain.absent?.[i]) {
         heights[i] = Number.isFinite(input) ? input : 0;
         continue;
@@ -151,7 +160,9 @@ function* finish(
 
 /** One ledger from those of the levels, in the finest's grains. What shaping and resampling moved counts as edited. */
 function joinLedgers(ledgers: [halvings: number, Ledger][], [loaded, bed]: bigint[], grainHeight: number): Ledger {
-  let standing = loaded, edited = 0n, exported = 0n;
+  let standing = loaded;
+  let edited = 0n;
+  let exported = 0n;
   for (const [halvings, ledger] of ledgers) {
     const inFinest = (grains: number): bigint => BigInt(grains) << BigInt(3 * halvings);
     edited += inFinest(ledger.loaded) - standing;
@@ -174,15 +185,20 @@ function joinLedgers(ledgers: [halvings: number, Ledger][], [loaded, bed]: bigin
 
 /** The terrain must have been checked, and must not change meanwhile. */
 export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid> {
-  const { physics, runner, onProgress } = baking,
-    pyramid = yield* pyramidOf(terrain, { ...PRESETS[physics.preset], seaLevel: physics.seaLevel }),
-    { levels, step } = pyramid;
-  const lowest = pyramid.lowest < Infinity ? pyramid.lowest : 0, cells = terrain.heights.length;
+  const { physics, runner, onProgress } = baking;
+  const pyramid = yield* pyramidOf(terrain, { ...PRESETS[physics.preset], seaLevel: physics.seaLevel });
+  const { levels, step } = pyramid;
+  const lowest = pyramid.lowest < Infinity ? pyramid.lowest : 0;
+  const cells = terrain.heights.length;
   const effort = levels.reduce((sum, level) => sum + level.values.length * ticksOf(level), cells * DRYING_TICKS);
   const ledgers: [number, Ledger][] = [];
-  let ground: Float32Array = levels[0].values.slice(), done = 0, drift = 1, last!: Weathered;
+  let ground: Float32Array = levels[0].values.slice();
+  let done = 0;
+  let drift = 1;
+  let last!: Weathered;
   for (const [index, level] of levels.entries()) {
-    const own = physicsOf(level, { ...pyramid, lowest }, baking), sea = own.seaLevel ?? -Infinity;
+    const own = physicsOf(level, { ...pyramid, lowest }, baking);
+    const sea = own.seaLevel ?? -Infinity;
     if (index > 0) {
       ({ ground, drift } = yield* refined(ground, {
         coarse: levels[index - 1],
@@ -198,8 +214,8 @@ export function* bakeLandscape(terrain: Terrain, baking: Baking): Work<BakedGrid
     last = yield* erodeLevel(ground, level, own, { runner, ticked });
     ledgers.push([level.halvings, last.ledger]);
   }
-  const { scale } = levels.at(-1)!,
-    masks = Object.fromEntries(MASKS.filter((name) => terrain[name]).map((name) => [name, terrain[name]]));
+  const { scale } = levels.at(-1)!;
+  const masks = Object.fromEntries(MASKS.filter((name) => terrain[name]).map((name) => [name, terrain[name]]));
   const maps = {
     water: new Float32Array(cells),
     ...last.maps!,

@@ -8,21 +8,24 @@ import type { Level } from "./levels.ts";
 /** How far valleys are bent as they are enlarged, in coarse cells. Straight ones would line up with the grid. */
 const BEND = { coarse: 0.85, fine: 1.3, fineFrom: 180 };
 /** The share of the input's own detail that comes back on slopes of `FULL_DETAIL` or more. Valley floors get none. */
-const DETAIL = 0.85, FULL_DETAIL = 0.25;
+const DETAIL = 0.85;
+const FULL_DETAIL = 0.25;
 /**
  * The mountains must stay where they were. Some of the broad change in height is undone at each level: at least `least`,
  * and enough to bring its deviation down to `tolerated` of the input's own.
  */
 const RESTORED = { least: 0.05, tolerated: 0.26 };
 /** An input with less detail than this, in cells, is given noise instead: on a plane, gullies run in straight rows. */
-const LEAST_DETAIL = 0.025, ROUGHENING = 22;
+const LEAST_DETAIL = 0.025;
+const ROUGHENING = 22;
 /** What counts as broad, as a share of the map's side. */
 const BROAD = 1 / 13;
 
 export const sideOf = ({ columns, rows }: Field): number => Math.sqrt(columns * rows);
 
 function* bendOf(coarse: Level, fine: Level, seed: number): Work<Field> {
-  const noise = fieldLike(coarse), { columns, rows, values } = noise;
+  const noise = fieldLike(coarse);
+  const { columns, rows, values } = noise;
   const reach = sideOf(fine) < BEND.fineFrom ? BEND.coarse : BEND.fine;
   yield* eachRow(noise, (y) => {
     const row = values.subarray(y * columns, (y + 1) * columns);
@@ -78,9 +81,9 @@ export function* refined(
   });
 
   const shift = [yield* bendOf(coarse, fine, seed + 1000), yield* bendOf(coarse, fine, seed + 2000)] as const;
-  const large = yield* doubled({ ...coarse, values: ground }, fine, shift),
-    plain = yield* doubled(coarse, fine),
-    result = plain.values;
+  const large = yield* doubled({ ...coarse, values: ground }, fine, shift);
+  const plain = yield* doubled(coarse, fine);
+  const result = plain.values;
   yield* inSlices(result.length, (from, to) => {
     for (let i = from; i < to; i++) {
       // Detail no larger than the input's own steps is terracing, not terrain.
@@ -88,8 +91,8 @@ export function* refined(
       result[i] = detail - clamp(detail, -0.6 * step, 0.6 * step);
     }
   });
-  const lacking = Math.max(0, LEAST_DETAIL - (yield* deviationOf(result, fine.absent))),
-    noise = new Float32Array(fine.columns);
+  const lacking = Math.max(0, LEAST_DETAIL - (yield* deviationOf(result, fine.absent)));
+  const noise = new Float32Array(fine.columns);
   yield* eachRow(fine, (y) => {
     if (lacking > 0) rockNoise(noise, { x: 0, y }, seed + 3000);
     for (let x = 0, i = y * fine.columns; x < fine.columns; x++, i++) {

@@ -56,9 +56,9 @@ function stormOf(physics: Physics): Physics {
 }
 
 function* groundOn(heights: Float32Array, { level, area }: Weathering): Work<Ground> {
-  const grains = new Int32Array(heights.length),
-    water = new Float32Array(heights.length),
-    layers: Ground["layers"] = { water };
+  const grains = new Int32Array(heights.length);
+  const water = new Float32Array(heights.length);
+  const layers: Ground["layers"] = { water };
   for (const name of MASKS) if (level[name]) layers[name] = new Float32Array(heights.length);
   yield* inSlices(heights.length, (from, to) => {
     for (let i = from; i < to; i++) {
@@ -75,13 +75,14 @@ function* groundOn(heights: Float32Array, { level, area }: Weathering): Work<Gro
 
 /** Erodes `heights` in place. What the water still carries at the end is in the ledger, and not on the ground. */
 export function* weather(heights: Float32Array, weathering: Weathering): Work<Weathered> {
-  const { ticks, dryTicks, runner, ticked } = weathering, storm = stormOf(weathering.physics);
-  const ground = yield* groundOn(heights, weathering),
-    sim = createSimulation(
-      LAYOUT,
-      storm,
-      runner.arenaFor(heights.length, bytesFor(ground.columns, ground.rows, LAYOUT)),
-    );
+  const { ticks, dryTicks, runner, ticked } = weathering;
+  const storm = stormOf(weathering.physics);
+  const ground = yield* groundOn(heights, weathering);
+  const sim = createSimulation(
+    LAYOUT,
+    storm,
+    runner.arenaFor(heights.length, bytesFor(ground.columns, ground.rows, LAYOUT)),
+  );
   yield* loadGround(sim, ground);
   yield* runner.run(sim, ticks, ticked);
   const blank = (): Float32Array => new Float32Array(heights.length);

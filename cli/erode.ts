@@ -58,7 +58,8 @@ async function erode(input: string, output: string, flags: Flags): Promise<void>
     throw new RangeError(`${headings ? "--headings" : "--river-width"} applies only to the file given with --rivers`);
   }
   checkPaths(input, output, flags);
-  const grid = await readInput(input, flags), terrain = await withMasks(grid, flags);
+  const grid = await readInput(input, flags);
+  const terrain = await withMasks(grid, flags);
   const drawn = name ? await readRivers(await load(name), { name, grid, width, headings }) : [];
   // What cannot be written is better refused before the bake than after.
   await encodeResult(grid, output, flags);

@@ -26,7 +26,8 @@ function tableOf({ verdict, reasons, measures }: TerrainReport): string {
 }
 
 async function judge(input: string, flags: Flags): Promise<void> {
-  const grid = await readInput(input, flags), metresPerUnit = grid.origin.source.place ? 1 : undefined;
+  const grid = await readInput(input, flags);
+  const metresPerUnit = grid.origin.source.place ? 1 : undefined;
   const report = measureTerrain(grid, { seaLevel: flags.seaLevel, bands: flags.band, metresPerUnit });
   process.stdout.write(`${flags.json ? JSON.stringify(report, null, 2) : tableOf(report)}\n`);
   process.exitCode = EXIT_CODES[report.verdict];

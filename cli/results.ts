@@ -33,7 +33,8 @@ export function encodeResult(
 
 /** Each has the cells and the row order of the heightmap, and is white where it is greatest. */
 export function encodeMaps(baked: BakedGrid, output: string): Output[] {
-  const format = FORMATS[endingOf(output)], source = sourceOf(baked)!;
+  const format = FORMATS[endingOf(output)];
+  const source = sourceOf(baked)!;
   const options = { fileCells: isModel(format), flipRows: format === source.format && source.flipRows };
   // On a linear scale only the largest river would show.
   const maps = { ...baked, flow: baked.flow.map((cells) => Math.log(Math.max(1, cells))) };
@@ -42,12 +43,16 @@ export function encodeMaps(baked: BakedGrid, output: string): Output[] {
 
 /** What another program must be told to import the file. */
 export function summaryOf(grid: Grid, output: string, { outRange, outNodata }: OutputFlags): string {
-  const format = FORMATS[endingOf(output)], { lowest, highest } = complete(rangeOf(grid));
+  const format = FORMATS[endingOf(output)];
+  const { lowest, highest } = complete(rangeOf(grid));
   const { columns, rows } = isModel(format) ? layoutOf(grid) : grid;
   const summary = `${output}: ${columns} by ${rows} cells, heights ${brief(lowest)} to ${brief(highest)}`;
   if (isModel(format)) return summary;
-  const source = sourceOf(grid), same = source?.format === format ? source : undefined, isRaw = format !== "png";
-  const scaled = format !== "r32" || outRange || source?.heightRange, nodata = outNodata ?? same?.nodata;
+  const source = sourceOf(grid);
+  const same = source?.format === format ? source : undefined;
+  const isRaw = format !== "png";
+  const scaled = format !== "r32" || outRange || source?.heightRange;
+  const nodata = outNodata ?? same?.nodata;
   const flags = [
     `--cell-size ${grid.cellSize}`,
     scaled && `--height-range ${heightRangeOf(grid, outRange).map(brief)}`,

@@ -2,7 +2,8 @@
 import process from "node:process";
 import { messageOf } from "../io/file.ts";
 
-const BAR = 30, CLEAR_LINE = "\r\x1b[K";
+const BAR = 30;
+const CLEAR_LINE = "\r\x1b[K";
 
 /** Writes one line, over any progress bar. */
 export function say(text: string): void {

@@ -29,7 +29,8 @@ export interface GpuErosion {
 export async function createGpuErosion(grid: Terrain, options: GpuErosionOptions = {}): Promise<GpuErosion> {
   const { ticks: _ticks, output: _output, memory: _memory, ...rules } = ERODE_RULES;
   const { device: own, ...given } = checkOptions(options, { ...rules, ...GPU_RULES });
-  const { sim, load, read } = prepareGrid(grid, given, THIS_THREAD), { columns, rows } = grid;
+  const { sim, load, read } = prepareGrid(grid, given, THIS_THREAD);
+  const { columns, rows } = grid;
   const device = own ?? await sharedDevice();
   await completeAsync(load);
   const mirror = new Mirror(device, sim, { columns, rows });

@@ -14,7 +14,8 @@ import { layPlanes, placeOf, planeOf, type Planes, takePlane } from "./planes.ts
 const USAGE = { mapRead: 1, from: 4, to: 8, vertex: 32, uniform: 64, storage: 128 };
 
 /** Ticks in a submission take at most about this many cell-steps, so that no driver takes the GPU to be hung. */
-const SUBMISSION_STEPS = 2 ** 26, SUBMISSION_TICKS = 128;
+const SUBMISSION_STEPS = 2 ** 26;
+const SUBMISSION_TICKS = 128;
 
 type Job = Sweep | "view";
 type Dispatch = (pass: GPUComputePassEncoder) => void;
@@ -58,7 +59,8 @@ export class Mirror {
 
   /** Makes the buffers and fills them. With `view`, there are two more, for heights and water. */
   upload(view: boolean): Promise<void> {
-    const { device, sim, planes, buffers } = this, { columns, rows, stride, words } = planes;
+    const { device, sim, planes, buffers } = this;
+    const { columns, rows, stride, words } = planes;
     const make = (binding: number, size: number, usage: number = USAGE.storage): GPUBuffer =>
       buffers[binding] = device.createBuffer({ size, usage: usage | USAGE.from | USAGE.to });
     return guarded(device, () => {
@@ -80,7 +82,8 @@ export class Mirror {
   }
 
   private bind({ code, reach, bindings }: Shader): Dispatch {
-    const { device, planes: { columns, rows } } = this, pipeline = pipelineOf(device, code);
+    const { device, planes: { columns, rows } } = this;
+    const pipeline = pipelineOf(device, code);
     const entries = bindings.map((binding) => ({ binding, resource: { buffer: this.buffers[binding] } }));
     const group = device.createBindGroup({ layout: pipeline.getBindGroupLayout(0), entries });
     return (pass) => {
@@ -95,9 +98,11 @@ export class Mirror {
 
   /** Queues some ticks, and then the view if there is one. */
   submit(ticks: number): void {
-    const { device, sim, dispatches } = this, end = sim.tick + ticks;
+    const { device, sim, dispatches } = this;
+    const end = sim.tick + ticks;
     do {
-      const encoder = device.createCommandEncoder(), pass = encoder.beginComputePass();
+      const encoder = device.createCommandEncoder();
+      const pass = encoder.beginComputePass();
       const run = (job: Job): void => dispatches.get(job)?.forEach((dispatch) => dispatch(pass));
       for (const stop = Math.min(end, sim.tick + this.ticksInSubmission); sim.tick < stop; sim.tick++) {
         sweepsAfter(sim.tick, sim.physics).forEach(run);

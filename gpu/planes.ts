@@ -21,11 +21,14 @@ export function layPlanes(
   { columns, rows }: Pick<Rect, "columns" | "rows">,
   { slots, spare, limits }: { slots: readonly number[]; spare: number; limits: GPUSupportedLimits },
 ): Planes {
-  const stride = columns + 2 * MARGIN, words = stride * (rows + 2 * MARGIN), count = slots.length + spare;
+  const stride = columns + 2 * MARGIN;
+  const words = stride * (rows + 2 * MARGIN);
+  const count = slots.length + spare;
   // Shaders index a buffer with an i32.
   const largest = Math.min(limits.maxBufferSize!, limits.maxStorageBufferBindingSize!, 2 ** 33);
   const planesInBuffer = Math.min(count, Math.floor(largest / (4 * words)));
-  const most = limits.maxStorageBuffersPerShaderStage! - OTHER_BUFFERS, buffers = Math.ceil(count / planesInBuffer);
+  const most = limits.maxStorageBuffersPerShaderStage! - OTHER_BUFFERS;
+  const buffers = Math.ceil(count / planesInBuffer);
   const grid = `a grid of ${columns} columns by ${rows} rows is too large for this GPU device`;
   if (buffers > most) {
     throw new RangeError(

@@ -34,7 +34,8 @@ export class BucketQueue {
     const { filled, filledWords } = this;
     while (filledWords[this.lowest] === 0) if (++this.lowest === filledWords.length) return --this.lowest, -1;
     const word = this.lowest << 5 | lowestBit(filledWords[this.lowest]);
-    const bucket = word << 5 | lowestBit(filled[word]), cell = this.first[bucket];
+    const bucket = word << 5 | lowestBit(filled[word]);
+    const cell = this.first[bucket];
     if (cell !== this.last[bucket]) this.first[bucket] = this.next[cell];
     else if ((filled[word] &= ~(1 << bucket)) === 0) filledWords[word >> 5] &= ~(1 << word);
     return cell;

@@ -16,7 +16,10 @@ export interface FlowMap {
   readonly area: Float32Array;
 }
 
-const UNSEEN = 0, QUEUED = 1, DONE = 2, NO_GROUND = 3;
+const UNSEEN = 0;
+const QUEUED = 1;
+const DONE = 2;
+const NO_GROUND = 3;
 const SLICE_CELLS = 2048;
 
 /** The distance from a cell to its receiver, in cells. */
@@ -35,7 +38,9 @@ class Flood {
   private readonly perBucket: number;
 
   constructor(private readonly grid: Grid, private readonly lowest: number, highest: number) {
-    const cells = grid.heights.length, buckets = Math.min(2 ** 18, 4 * cells + 64), row = grid.columns;
+    const cells = grid.heights.length;
+    const buckets = Math.min(2 ** 18, 4 * cells + 64);
+    const row = grid.columns;
     this.order = new Int32Array(cells);
     this.receiver = new Int32Array(cells);
     this.state = new Uint8Array(cells);
@@ -69,7 +74,8 @@ class Flood {
       if (cell < 0) return false;
       state[cell] = DONE;
       this.order[this.reached++] = cell;
-      const inland = receiver[cell] >= 0, height = heights[cell];
+      const inland = receiver[cell] >= 0;
+      const height = heights[cell];
       // A step that wraps around a row ends on another outlet, which is already queued.
       for (let k = 0, steepest = 0; k < 8; k++) {
         const next = cell + steps[k];
@@ -97,7 +103,8 @@ export function* routeFlow(grid: Grid, seaLevel: number = -Infinity): Work<FlowM
     if (y % Math.ceil(SLICE_CELLS / grid.columns) === 0) yield;
   }
   while (flood.advance()) yield;
-  const order = flood.order.subarray(0, flood.reached), { receiver } = flood;
+  const order = flood.order.subarray(0, flood.reached);
+  const { receiver } = flood;
   const area = new Float32Array(receiver.length);
   yield* inSlices(order.length, (from, to) => {
     for (let i = order.length - 1 - from; i >= order.length - to; i--) {

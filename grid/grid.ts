@@ -92,8 +92,10 @@ export function* rangeOf({ heights, absent }: Grid): Work<{ lowest: number; high
 
 /** The height between cells, at (i, j) counted in cells. `cell` gives NaN where there is no ground, and so does this. */
 export function interpolate(cell: (i: number, j: number) => number, i: number, j: number): number {
-  const left = Math.floor(i), top = Math.floor(j);
-  let sum = 0, weights = 0;
+  const left = Math.floor(i);
+  const top = Math.floor(j);
+  let sum = 0;
+  let weights = 0;
   for (let k = 0; k < 4; k++) {
     const weight = (k & 1 ? i - left : 1 + left - i) * (k & 2 ? j - top : 1 + top - j);
     const height = weight > 0 ? cell(left + (k & 1), top + (k >> 1)) : NaN;

@@ -11,7 +11,8 @@ export function hillshade(grid: Grid, options: { verticalScale?: number } = {}):
   const { columns, rows, heights, absent } = grid;
   const shade = new Uint8Array(heights.length);
   const slope = (i: number, before: number, after: number): number => {
-    const from = absent?.[before] ? i : before, to = absent?.[after] ? i : after;
+    const from = absent?.[before] ? i : before;
+    const to = absent?.[after] ? i : after;
     return (heights[to] - heights[from]) * verticalScale / grid.cellSize / (from === i || to === i ? 1 : 2);
   };
   for (let y = 0, i = 0; y < rows; y++) {

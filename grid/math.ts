@@ -16,7 +16,8 @@ export const hypot = (x: number, y: number): number => Math.sqrt(x * x + y * y);
 
 /** `base` to a power from 0 to 1, as a product of repeated square roots. */
 export function power(base: number, exponent: number): number {
-  let result = 1, root = base;
+  let result = 1;
+  let root = base;
   for (let left = exponent, bit = 0; bit < 32; bit++, left *= 2, root = Math.sqrt(root)) {
     if (left >= 1) [result, left] = [result * root, left - 1];
   }

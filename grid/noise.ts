@@ -14,7 +14,8 @@ interface Pattern {
 
 /** Blurred white noise that wraps around. A binomial blur is round, so the pattern favours no direction. */
 function pattern(side: number, blurs: number, deviation: number): Pattern {
-  let values = new Float32Array(side * side), turned = new Float32Array(side * side);
+  let values = new Float32Array(side * side);
+  let turned = new Float32Array(side * side);
   for (let i = 0; i < values.length; i++) values[i] = stir(stir(side, i), i) / 2 ** 31;
   for (let pass = 0; pass < 2 * blurs; pass++) {
     for (let y = 0; y < side; y++) {

@@ -20,7 +20,8 @@ export const grown = ({ x, y, columns, rows }: Rect, by: number): Rect => ({
 });
 
 export function intersection(a: Rect, b: Rect): Rect {
-  const x = Math.max(a.x, b.x), y = Math.max(a.y, b.y);
+  const x = Math.max(a.x, b.x);
+  const y = Math.max(a.y, b.y);
   return {
     x,
     y,
@@ -32,7 +33,8 @@ export function intersection(a: Rect, b: Rect): Rect {
 /** The smallest rectangle that holds both. */
 export function union(a: Rect, b: Rect): Rect {
   if (isEmpty(a) || isEmpty(b)) return isEmpty(a) ? b : a;
-  const x = Math.min(a.x, b.x), y = Math.min(a.y, b.y);
+  const x = Math.min(a.x, b.x);
+  const y = Math.min(a.y, b.y);
   return {
     x,
     y,
@@ -45,7 +47,8 @@ export const NOWHERE: Rect = Object.freeze({ x: 0, y: 0, columns: 0, rows: 0 });
 
 /** The blocks of a lattice that a rectangle touches, as a rectangle of blocks. */
 export function blocksOf(rect: Rect, { columns, rows }: Pick<Rect, "columns" | "rows">): Rect {
-  const x = Math.floor(rect.x / columns), y = Math.floor(rect.y / rows);
+  const x = Math.floor(rect.x / columns);
+  const y = Math.floor(rect.y / rows);
   return {
     x,
     y,

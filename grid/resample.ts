@@ -29,11 +29,12 @@ export function* halved({ columns, rows, values }: Field, slopes: boolean = fals
   const half = fieldLike({ columns: columns + 1 >> 1, rows: rows + 1 >> 1 });
   yield* eachRow(half, (y) => {
     for (let x = 0; x < half.columns; x++) {
-      let sum = 0, count = 0;
+      let sum = 0;
+      let count = 0;
       for (let k = 0; k < 4; k++) {
-        const i = 2 * x + (k & 1),
-          j = 2 * y + (k >> 1),
-          at = Math.min(rows - 1, j) * columns + Math.min(columns - 1, i);
+        const i = 2 * x + (k & 1);
+        const j = 2 * y + (k >> 1);
+        const at = Math.min(rows - 1, j) * columns + Math.min(columns - 1, i);
         const back = slopes ? (i === columns && i > 1 ? 1 : 0) + (j === rows && j > 1 ? columns : 0) : 0;
         const value = values[at] + (values[at] - values[at - back] || 0);
         if (Number.isNaN(value)) continue;
@@ -50,7 +51,8 @@ const PAD = 4;
 
 /** A copy inside a margin in which its slopes carry on, so that its edges are not flattened. */
 function* padded({ columns, rows, values }: Field): Work<Field> {
-  const wide = fieldLike({ columns: columns + 2 * PAD, rows: rows + 2 * PAD }), out = wide.values;
+  const wide = fieldLike({ columns: columns + 2 * PAD, rows: rows + 2 * PAD });
+  const out = wide.values;
   const extend = (first: number, step: number, count: number): void => {
     for (let k = 1, last = first + (count - 1) * step; k <= PAD; k++) {
       const back = Math.min(k, count - 1) * step;
@@ -76,12 +78,18 @@ export function* doubled(
   shape: Omit<Field, "values">,
   shift?: readonly [x: Field, y: Field],
 ): Work<Field> {
-  const { columns: stride, values: v } = yield* padded(coarse), fine = fieldLike(shape), { columns, values } = fine;
+  const { columns: stride, values: v } = yield* padded(coarse);
+  const fine = fieldLike(shape);
+  const { columns, values } = fine;
   yield* eachRow(fine, (y) => {
     for (let x = 0, cell = y * columns; x < columns; x++, cell++) {
-      const u = x / 2 - 0.25 + PAD + (shift ? shift[0].values[cell] : 0),
-        w = y / 2 - 0.25 + PAD + (shift ? shift[1].values[cell] : 0);
-      const s = u - (u | 0), b = (w | 0) * stride + (u | 0) - 1, a = b - stride, c = b + stride, d = c + stride;
+      const u = x / 2 - 0.25 + PAD + (shift ? shift[0].values[cell] : 0);
+      const w = y / 2 - 0.25 + PAD + (shift ? shift[1].values[cell] : 0);
+      const s = u - (u | 0);
+      const b = (w | 0) * stride + (u | 0) - 1;
+      const a = b - stride;
+      const c = b + stride;
+      const d = c + stride;
       values[cell] = cubic(
         cubic(v[a], v[a + 1], v[a + 2], v[a + 3], s),
         cubic(v[b], v[b + 1], v[b + 2], v[b + 3], s),

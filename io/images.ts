@@ -27,7 +27,8 @@ export interface WriteMaskOptions {
 
 /** Reads a `rain`, `hardness` or `protection` mask: 0 for black or no data, and 1 for white. Floats are as stored. */
 export async function readMask(bytes: Bytes, options: ReadMaskOptions): Promise<Float32Array> {
-  const { name, flipRows } = READ_RULES, { grid, ...given } = checkOptions(options, { name, flipRows, grid: aGrid });
+  const { name, flipRows } = READ_RULES;
+  const { grid, ...given } = checkOptions(options, { name, flipRows, grid: aGrid });
   const file = sourceOf(grid) ?? grid;
   return await naming(given.name, async () => {
     const raster = await readRaster(bytes, { ...given, encoding: "grey" }, () => {});
@@ -48,8 +49,10 @@ export function writeMask(grid: Grid, values: Float32Array, options: WriteMaskOp
   const given = checkOptions(options, { white: positive, fileCells: flag, flipRows: flag });
   checkShape(grid);
   checkArray("values", values, [Float32Array, grid.heights.length]);
-  const field = fieldOf(grid, values), [lowest, highest] = rangeOfValues(field.values);
-  const { white = highest > 0 ? highest : 1 } = given, { columns, rows } = given.fileCells ? layoutOf(grid) : grid;
+  const field = fieldOf(grid, values);
+  const [lowest, highest] = rangeOfValues(field.values);
+  const { white = highest > 0 ? highest : 1 } = given;
+  const { columns, rows } = given.fileCells ? layoutOf(grid) : grid;
   if (lowest < 0 || highest > Math.fround(white) || white === Infinity) {
     throw new RangeError(
       `values must be from 0 to ${brief(white)}, but run from ${brief(lowest)} to ${brief(highest)}`,

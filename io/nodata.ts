@@ -9,7 +9,8 @@ const HUGE = 1e30;
 /** Turns the declared value and the customary ones into NaN, in place. Returns the value that was in use. */
 export function markNodata(values: Float32Array, declared: number | undefined, note: Note): number | undefined {
   const stored = Math.fround(declared ?? NaN);
-  let undeclared: number | undefined, count = 0;
+  let undeclared: number | undefined;
+  let count = 0;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
     if (value === stored) values[i] = NaN;

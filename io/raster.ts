@@ -61,7 +61,8 @@ export const sameShape = (a: Shape, b: Shape): boolean => a.columns === b.column
 
 /** Leaves out NaN. */
 export function rangeOfValues(values: Float32Array): Range {
-  let lowest = Infinity, highest = -Infinity;
+  let lowest = Infinity;
+  let highest = -Infinity;
   for (let i = 0; i < values.length; i++) {
     if (values[i] < lowest) lowest = values[i];
     if (values[i] > highest) highest = values[i];
@@ -71,7 +72,8 @@ export function rangeOfValues(values: Float32Array): Range {
 
 /** The mean difference between a cell and those to its west and north. */
 export function meanStep({ columns, values }: Field): number {
-  let sum = 0, count = 0;
+  let sum = 0;
+  let count = 0;
   for (let i = 1; i < values.length; i++) {
     const west = i % columns > 0 ? Math.abs(values[i] - values[i - 1]) : NaN;
     const north = i >= columns ? Math.abs(values[i] - values[i - columns]) : NaN;
@@ -99,4 +101,5 @@ export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer
 export const brief = (value: number): number => +value.toPrecision(7);
 
 /** In metres: the international foot, and the radius of WGS 84's equator. */
-export const FOOT = 0.3048, EQUATOR_RADIUS = 6378137;
+export const FOOT = 0.3048;
+export const EQUATOR_RADIUS = 6378137;

@@ -25,7 +25,8 @@ const DECODERS: Record<Format, Decoder> = {
 
 /** A file's own cells, unscaled. */
 export async function readRaster(file: Bytes, options: ReadOptions, note: Note): Promise<Raster> {
-  const format = formatOf(options.name, FORMATS), bytes = asBytes(file);
+  const format = formatOf(options.name, FORMATS);
+  const bytes = asBytes(file);
   checkSignature(bytes, format);
   const raster = await DECODERS[format](bytes, options, note);
   if (raster.values.every(Number.isNaN)) throw new RangeError("none of its cells has data");
@@ -53,18 +54,24 @@ function takeAbsent(heights: Float32Array): { absent?: Uint8Array } {
  * lies at (0, 0). Cells are square, and elevation models are in metres.
  */
 export async function readHeightmap(bytes: Bytes, options: ReadOptions): Promise<Heightmap> {
-  const given = checkOptions(options, READ_RULES), notes: string[] = [], note: Note = (text) => notes.push(text);
+  const given = checkOptions(options, READ_RULES);
+  const notes: string[] = [];
+  const note: Note = (text) => notes.push(text);
   return await naming(given.name, async () => {
-    const raster = await readRaster(bytes, given, note), { columns, rows, place, nodata, byteOrder } = raster;
+    const raster = await readRaster(bytes, given, note);
+    const { columns, rows, place, nodata, byteOrder } = raster;
     const scaled = place ? scaleModel({ ...raster, place }, given, note) : scaleImage(raster, given, note);
-    const { east, south, ...kept } = scaled, square = squareCells(raster, scaled);
+    const { east, south, ...kept } = scaled;
+    const square = squareCells(raster, scaled);
     checkSize(square, given.maxCells);
     if (!sameShape(raster, square)) {
       note(
         `its cells of ${brief(east)} by ${brief(south)} m are resampled to ${square.columns} by ${square.rows} squares`,
       );
     }
-    const heights = stretched(raster, square), format = formatOf(given.name, FORMATS), { flipRows } = given;
+    const heights = stretched(raster, square);
+    const format = formatOf(given.name, FORMATS);
+    const { flipRows } = given;
     const source = { format, columns, rows, square, ...kept, nodata, byteOrder, flipRows, notes };
     return { ...square, heights, ...takeAbsent(heights), origin: { x: 0, y: 0, source } };
   });

@@ -24,14 +24,17 @@ const CELL_SIZE = 10;
 const RELIEF = 0.2;
 const UNITS = { metres: 1, feet: FOOT, degrees: "degrees" } as const;
 /** Of WGS 84. */
-const ECCENTRICITY_SQUARED = 0.00669438, RADIANS = Math.PI / 180;
+const ECCENTRICITY_SQUARED = 0.00669438;
+const RADIANS = Math.PI / 180;
 /** No land has this mean slope. */
 const UPRIGHT = 20;
 
 /** Scales the values of an image or a RAW, in place. */
 export function scaleImage(raster: Raster, options: ReadOptions, note: Note): Scale {
-  const side = Math.max(raster.columns, raster.rows), [lowest, highest] = rangeOfValues(raster.values);
-  const given = options.heightRange ?? raster.heightRange, inMetres = raster.metresPerHeight !== undefined;
+  const side = Math.max(raster.columns, raster.rows);
+  const [lowest, highest] = rangeOfValues(raster.values);
+  const given = options.heightRange ?? raster.heightRange;
+  const inMetres = raster.metresPerHeight !== undefined;
   if (inMetres && given) throw new RangeError("its heights are in metres, so `heightRange` does not apply");
   const white = raster.white ?? (given || !inMetres && lowest >= 0 && highest <= 1 && lowest < highest ? 1 : undefined);
   const known = options.cellSize ?? raster.cellSize;
@@ -53,7 +56,8 @@ function isOnGlobe({ columns, rows }: Raster, { west, north, dx, dy }: Place): b
 
 /** For a file with no coordinate system. Fine cells on the globe are degrees if the slopes and the position agree. */
 function likelyUnit(raster: Raster, place: Place, note: Note): "degrees" | number {
-  const { west, north, dx, dy } = place, south = north - (raster.rows - 1) * dy;
+  const { west, north, dx, dy } = place;
+  const south = north - (raster.rows - 1) * dy;
   if (Math.max(dx, dy) >= 0.5 || !isOnGlobe(raster, place)) return 1;
   const upright = meanStep(raster) / Math.max(dx, dy) > UPRIGHT;
   const atZero = Math.abs(west) <= dx && Math.min(Math.abs(north), Math.abs(south)) <= dy;
@@ -64,13 +68,15 @@ function likelyUnit(raster: Raster, place: Place, note: Note): "degrees" | numbe
 
 /** The metres in a degree eastwards and northwards. */
 function degreeAt(latitude: number): [east: number, north: number] {
-  const w = Math.sqrt(1 - ECCENTRICITY_SQUARED * Math.sin(latitude * RADIANS) ** 2), arc = EQUATOR_RADIUS * RADIANS;
+  const w = Math.sqrt(1 - ECCENTRICITY_SQUARED * Math.sin(latitude * RADIANS) ** 2);
+  const arc = EQUATOR_RADIUS * RADIANS;
   return [arc * Math.cos(latitude * RADIANS) / w, arc * (1 - ECCENTRICITY_SQUARED) / w ** 3];
 }
 
 /** Turns the heights of an elevation model into metres, in place. */
 export function scaleModel(raster: Raster & { place: Place }, options: ReadOptions, note: Note): Scale {
-  const { place } = raster, { west, north, dx, dy } = place;
+  const { place } = raster;
+  const { west, north, dx, dy } = place;
   for (const name of ["cellSize", "heightRange"] as const) {
     if (options[name] !== undefined) throw new RangeError(`it has a scale of its own, so \`${name}\` does not apply`);
   }

@@ -55,11 +55,13 @@ export function mapToWorld(grid: Grid, { x, y }: Point): Point {
 
 /** The cells of an elevation model of this grid: its file's, unless the grid has been cut, moved or resized since. */
 export function layoutOf(grid: Grid): Shape & { place: Place } {
-  const source = sourceOf(grid), { columns, rows, cellSize, origin = { x: 0, y: 0 } } = grid;
+  const source = sourceOf(grid);
+  const { columns, rows, cellSize, origin = { x: 0, y: 0 } } = grid;
   if (!source?.place) return { columns, rows, place: { west: origin.x, north: -origin.y, dx: cellSize, dy: cellSize } };
   if (sameShape(grid, source.square) && cellSize === source.square.cellSize && origin.x === 0 && origin.y === 0) {
     return { columns: source.columns, rows: source.rows, place: source.place };
   }
-  const { x: west, y: north } = worldToMap(grid, origin), scale = mapScale(source);
+  const { x: west, y: north } = worldToMap(grid, origin);
+  const scale = mapScale(source);
   return { columns, rows, place: { ...source.place, west, north, dx: cellSize * scale.x, dy: cellSize * scale.y } };
 }

@@ -11,14 +11,18 @@ function between(a: number, b: number, c: number, d: number, t: number): number 
 
 /** Resamples the rows to `count` of them, or the columns if `across`. */
 function along({ columns, rows, values }: Field, count: number, across: boolean): Field {
-  const from = across ? columns : rows, stride = across ? 1 : columns, ratio = (from - 1) / Math.max(1, count - 1);
+  const from = across ? columns : rows;
+  const stride = across ? 1 : columns;
+  const ratio = (from - 1) / Math.max(1, count - 1);
   const shape = across ? { columns: count, rows } : { columns, rows: count };
   const result = new Float32Array(shape.columns * shape.rows);
   for (let y = 0, i = 0; y < shape.rows; y++) {
     for (let x = 0; x < shape.columns; x++, i++) {
-      const position = (across ? x : y) * ratio, k = Math.floor(position);
+      const position = (across ? x : y) * ratio;
+      const k = Math.floor(position);
       const at = across ? y * columns + k : k * columns + x;
-      const before = k > 0 ? values[at - stride] : NaN, next = values[k + 1 < from ? at + stride : at];
+      const before = k > 0 ? values[at - stride] : NaN;
+      const next = values[k + 1 < from ? at + stride : at];
       result[i] = between(before, values[at], next, k + 2 < from ? values[at + 2 * stride] : NaN, position - k);
     }
   }

@@ -46,7 +46,8 @@ function toSamples(values: Float32Array, [lowest, highest]: Range, whole: boolea
 }
 
 function checkRange(grid: Grid, [from, to]: Range): void {
-  const { lowest, highest } = complete(rangeOf(grid)), halfStep = (to - from) / WHITE / 2;
+  const { lowest, highest } = complete(rangeOf(grid));
+  const halfStep = (to - from) / WHITE / 2;
   if (lowest >= Math.min(Math.fround(from), from - halfStep) && highest <= Math.max(Math.fround(to), to + halfStep)) {
     return;
   }
@@ -57,7 +58,8 @@ function checkRange(grid: Grid, [from, to]: Range): void {
 }
 
 function imageOf(grid: Grid, format: Format, { heightRange: wanted, clip }: WriteOptions): Raster {
-  const field = fieldOf(grid, grid.heights), whole = format !== "r32";
+  const field = fieldOf(grid, grid.heights);
+  const whole = format !== "r32";
   if (!whole && !wanted && !sourceOf(grid)?.heightRange) return field;
   const heightRange = heightRangeOf(grid, wanted);
   if (!clip) checkRange(grid, heightRange);
@@ -67,7 +69,8 @@ function imageOf(grid: Grid, format: Format, { heightRange: wanted, clip }: Writ
 
 function modelOf(grid: Grid, { heightRange }: WriteOptions): Raster & { place: Place } {
   if (heightRange) throw new RangeError("it holds heights as they are, so `heightRange` does not apply");
-  const layout = layoutOf(grid), values = stretched(fieldOf(grid, grid.heights), layout);
+  const layout = layoutOf(grid);
+  const values = stretched(fieldOf(grid, grid.heights), layout);
   // The coordinate system that goes with them may name their unit.
   rescale(values, 1 / (sourceOf(grid)?.metresPerHeight ?? 1));
   return { ...layout, values };
@@ -86,9 +89,11 @@ function placedLike(grid: Grid, like: Grid): Heightmap {
 export async function writeHeightmap(grid: Grid, options: WriteOptions): Promise<Uint8Array<ArrayBuffer>> {
   const given = checkOptions(options, WRITE_RULES);
   checkGrid(grid);
-  const placed = given.like ? placedLike(grid, given.like) : grid, source = sourceOf(placed);
+  const placed = given.like ? placedLike(grid, given.like) : grid;
+  const source = sourceOf(placed);
   return await naming(given.name, () => {
-    const format = formatOf(given.name, WRITABLE), same = source?.format === format ? source : undefined;
+    const format = formatOf(given.name, WRITABLE);
+    const same = source?.format === format ? source : undefined;
     const { flipRows = same?.flipRows, byteOrder = same?.byteOrder } = given;
     const { nodata = (isModel(format) && source?.place ? source : same)?.nodata } = given;
     const stored = <T extends Raster>(raster: T): T => ({

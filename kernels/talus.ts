@@ -67,14 +67,16 @@ export function limitedTalusKernel(): Kernel {
  * Ground that is wet or under rain also creeps on any slope: `creep` 4096ths of the drop count as excess.
  */
 export function talusKernel(features: Features): Kernel {
-  const { border, sea, protection, watched } = features, soft = softness(features);
+  const { border, sea, protection, watched } = features;
+  const soft = softness(features);
   const usual = settings.talus.sub(weakness.mul(settings.talusSpread)).mul(0.5);
   const halfTalus = soft ? usual.mul(soft.lift(1).sub(soft).mul(CLIFF - 1).add(1)) : usual;
   const free = protection ? settings.talusShare.toFloat().mul(mobility()).round() : settings.talusShare;
   const share = border ? free.where(isGround) : free;
   const creep = settings.creep.where(water.add(settings.rain).gt(0));
   const law: Law = (cliff, pipe) => {
-    const drop = cliff.min(TALLEST_DROP), stands = halfTalus.mul(pipe.length).round();
+    const drop = cliff.min(TALLEST_DROP);
+    const stands = halfTalus.mul(pipe.length).round();
     const steep = drop.sub(stands.add(stands.at(pipe)));
     const crept = drop.mul(creep.min(creep.at(pipe))).shr(12);
     return steep.max(crept).mul(border || protection ? share.min(share.at(pipe)) : share).shr(14);

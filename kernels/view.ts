@@ -17,7 +17,8 @@ export const [HEIGHTS, WATER, VELOCITY_X, VELOCITY_Y]: readonly number[] = (
 export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.indexOf("flow");
 
 export function viewKernel(maps: boolean): Kernel {
-  const { x, y } = velocity(), height = (grains: Float): Float => grains.mul(settings.heightUnit);
+  const { x, y } = velocity();
+  const height = (grains: Float): Float => grains.mul(settings.heightUnit);
   const views: Record<View, Float> = {
     heights: height(bed.where(isGround).toFloat()),
     water: height(water),

@@ -59,6 +59,7 @@ export const checkBands: Check = (name, value) => {
 
 /** The words for a value that lies outside its band. */
 export function outside(name: string, { value, unit, band }: { value: number; unit: string; band: Band }): string {
-  const short = +value.toPrecision(3), shown = short < band[0] || short > band[1] ? short : value;
+  const short = +value.toPrecision(3);
+  const shown = short < band[0] || short > band[1] ? short : value;
   return `${name} is ${shown}${unit && ` ${unit}`}, outside its band of ${band[0]} to ${band[1]}`;
 }

@@ -13,25 +13,30 @@ export function* measureDrainage(
   { order, receiver, area }: FlowMap,
   threshold: number,
 ): Work<Record<"pits" | "concavity" | "channelSlope" | "hackExponent", Reading>> {
-  const filled = new Float32Array(heights.length), longest = new Float32Array(heights.length);
+  const filled = new Float32Array(heights.length);
+  const longest = new Float32Array(heights.length);
   const bins = Array.from({ length: 32 }, () => ({ cells: 0, area: 0, slope: 0, length: 0 }));
   const hills = { cells: 0, slope: 0 };
-  let land = 0, pits = 0;
+  let land = 0;
+  let pits = 0;
   yield* inSlices(order.length, (from, to) => {
     for (let i = order.length - 1 - from; i >= order.length - to; i--) {
-      const cell = order[i], next = receiver[cell];
+      const cell = order[i];
+      const next = receiver[cell];
       if (next >= 0) longest[next] = Math.max(longest[next], longest[cell] + stepLength(cell, next, columns));
     }
   }, 4096);
   yield* inSlices(order.length, (from, to) => {
     for (let i = from; i < to; i++) {
-      const cell = order[i], next = receiver[cell];
+      const cell = order[i];
+      const next = receiver[cell];
       filled[cell] = next < 0 ? heights[cell] : Math.max(heights[cell], filled[next]);
       if (next < 0) continue;
       land++;
       if (filled[cell] - heights[cell] > PIT_DEPTH * relief) pits++;
       // Slopes are those of the water, so a lake is level.
-      const step = stepLength(cell, next, columns), slope = (filled[cell] - filled[next]) / step / relief;
+      const step = stepLength(cell, next, columns);
+      const slope = (filled[cell] - filled[next]) / step / relief;
       if (area[cell] < threshold) {
         hills.cells++;
         hills.slope += slope;
@@ -49,7 +54,8 @@ export function* measureDrainage(
       .map((bin) => [Math.log(bin.area / bin.cells), sign * Math.log(bin[of] / bin.cells)] as const);
     return points.length < 3 ? "there are too few channels to span three doublings of area" : fitSlope(points);
   };
-  const channels = land - hills.cells, channelSlope = bins.reduce((sum, { slope }) => sum + slope, 0) / channels;
+  const channels = land - hills.cells;
+  const channelSlope = bins.reduce((sum, { slope }) => sum + slope, 0) / channels;
   return {
     pits: land < FEW_CELLS ? TOO_SMALL : 100 * pits / land,
     concavity: exponent("slope", -1),

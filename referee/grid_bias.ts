@@ -9,7 +9,8 @@ import type { Land, Reading } from "./land.ts";
 
 const SIDE = 64;
 /** Waves to a patch. */
-const FEWEST = SIDE / 16, MOST = SIDE / 4;
+const FEWEST = SIDE / 16;
+const MOST = SIDE / 4;
 /** With less land than this, chance alone makes a bias. */
 const ENOUGH_CELLS = 96 * 96;
 /** More patches than about this add time and no certainty. */
@@ -41,7 +42,8 @@ class Spectrum {
         : 0;
     }
     for (let at = 0; at < cos.length; at += SIDE) {
-      let real = 0, imaginary = 0;
+      let real = 0;
+      let imaginary = 0;
       for (let x = 0; x < SIDE; x++) {
         real += row[x] * cos[at + x];
         imaginary += row[x] * sin[at + x];
@@ -53,9 +55,13 @@ class Spectrum {
 
   /** Adds the waves of (u, v) and (u, -v) cycles. */
   addWaves(u: number, v: number): void {
-    const { real, imaginary, cos, sin } = this, cycles = hypot(u, v);
+    const { real, imaginary, cos, sin } = this;
+    const cycles = hypot(u, v);
     if (cycles < FEWEST || cycles > MOST) return;
-    let a = 0, b = 0, c = 0, d = 0;
+    let a = 0;
+    let b = 0;
+    let c = 0;
+    let d = 0;
     for (let y = 0, i = u * SIDE, j = v * SIDE; y < SIDE; y++, i++, j++) {
       a += real[i] * cos[j];
       b += real[i] * sin[j];
@@ -74,7 +80,8 @@ class Spectrum {
 
 /** Where patches begin along one side, evenly from end to end. */
 function starts(length: number, step: number): number[] {
-  const spare = Math.max(0, length - SIDE), gaps = Math.ceil(spare / step);
+  const spare = Math.max(0, length - SIDE);
+  const gaps = Math.ceil(spare / step);
   return Array.from({ length: gaps + 1 }, (_, i) => gaps && Math.round(spare * i / gaps));
 }
 
@@ -83,7 +90,8 @@ export function* measureGridBias(land: Land, cells: number): Work<Reading> {
   if (cells < ENOUGH_CELLS || Math.min(land.columns, land.rows) < SIDE) {
     return `there is too little land (it takes ${ENOUGH_CELLS} cells, ${SIDE} across)`;
   }
-  const spectrum = new Spectrum(land), step = Math.max(SIDE / 2, Math.sqrt(cells / PATCHES));
+  const spectrum = new Spectrum(land);
+  const step = Math.max(SIDE / 2, Math.sqrt(cells / PATCHES));
   for (const top of starts(land.rows, step)) {
     for (const left of starts(land.columns, step)) {
       yield;

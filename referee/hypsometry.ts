@@ -16,7 +16,9 @@ export function hypsometricPermille(heights: ArrayLike<number>): number {
   if (!(heights?.length > 0)) {
     throw new RangeError(`heights must be an array with values, but is ${show(heights)} with none`);
   }
-  let lowest = Infinity, highest = -Infinity, sum = 0;
+  let lowest = Infinity;
+  let highest = -Infinity;
+  let sum = 0;
   for (let i = 0; i < heights.length; i++) {
     if (!Number.isFinite(heights[i])) {
       throw new RangeError(`heights[${i}] is ${show(heights[i])}; heights must be finite`);
@@ -54,7 +56,8 @@ export function* measureHypsometry(
     total = sum;
   });
   for (let step = STEPS; step > 0; step--) above[step - 1] += above[step];
-  const [cells] = above, integral = permille(total, cells, relief);
+  const [cells] = above;
+  const integral = permille(total, cells, relief);
   const stage = integral > 600 ? "young" : integral < 350 ? "monadnock" : "mature";
   return { integral, stage, curve: above.map((count) => count / cells) };
 }

@@ -19,7 +19,8 @@ export const TOO_SMALL = "there is too little land";
 /** The slope of the least-squares line through some points. */
 export function fitSlope(points: readonly (readonly [x: number, y: number])[]): number {
   const middle = points.reduce((sum, [x]) => sum + x, 0) / points.length;
-  let rise = 0, run = 0;
+  let rise = 0;
+  let run = 0;
   for (const [x, y] of points) {
     rise += (x - middle) * y;
     run += (x - middle) ** 2;

@@ -83,7 +83,9 @@ function* survey(grid: Grid, options: MeasureOptions): Work<Survey | string> {
   const { lowest, highest } = yield* rangeOf(grid);
   if (highest <= seaLevel) return "there is no land";
   if (highest === lowest) return "the terrain is flat";
-  const base = Math.max(lowest, seaLevel), relief = highest - base, shore = base + SHORE * relief;
+  const base = Math.max(lowest, seaLevel);
+  const relief = highest - base;
+  const shore = base + SHORE * relief;
   const { integral, ...hypsometry } = yield* measureHypsometry(grid, { base, relief, seaLevel });
   const flow = yield* routeFlow(grid, shore);
   const land: Land = { ...grid, relief, inland: new Uint8Array(grid.heights.length) };
@@ -109,11 +111,16 @@ function* survey(grid: Grid, options: MeasureOptions): Work<Survey | string> {
 
 /** `measureTerrain` in slices, for a grid and options that have been checked. */
 export function* measuring(grid: Grid, options: MeasureOptions): Work<TerrainReport> {
-  const found = yield* survey(grid, options), { bands = {}, channelCells = CHANNEL_CELLS } = options;
-  const measures = {} as Record<MeasureName, Measure>, failures: string[] = [], doubts: string[] = [];
+  const found = yield* survey(grid, options);
+  const { bands = {}, channelCells = CHANNEL_CELLS } = options;
+  const measures = {} as Record<MeasureName, Measure>;
+  const failures: string[] = [];
+  const doubts: string[] = [];
   for (const name of Object.keys(UNITS) as MeasureName[]) {
-    const value = typeof found === "string" ? found : found[name], unit = UNITS[name];
-    const given = bands[name], band: Band = [...given ?? DEFAULT_BANDS[name]];
+    const value = typeof found === "string" ? found : found[name];
+    const unit = UNITS[name];
+    const given = bands[name];
+    const band: Band = [...given ?? DEFAULT_BANDS[name]];
     const needed = given === undefined ? EVIDENCE.includes(name) : given !== null;
     const decides = needed || given === undefined && FAULTS.includes(name);
     if (typeof value === "string") {

@@ -29,12 +29,14 @@ function roughness(
   line: Line,
   length: number,
 ): [mean: number, cells: number] {
-  const { column, row } = line, upright = line.between === "columns";
+  const { column, row } = line;
+  const upright = line.between === "columns";
   const [across, along, at, end] = upright ? [1, columns, column, columns] : [columns, 1, row, rows];
   if (at < 2 || at + 1 >= end) return [NaN, 0];
   const height = (i: number): number => absent?.[i] ? NaN : heights[i];
   const room = Math.min(length, upright ? rows - row : columns - column);
-  let sum = 0, cells = 0;
+  let sum = 0;
+  let cells = 0;
   for (let k = 0, i = row * columns + column; k < room; k++, i += along) {
     const jump = 3 * (height(i) - height(i - across)) - (height(i + across) - height(i - 2 * across));
     if (Number.isNaN(jump)) continue;

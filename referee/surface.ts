@@ -18,7 +18,10 @@ function* countSpikes({ columns, heights, inland }: Land, rise: number): Work<nu
   yield* inSlices(heights.length, (from, to) => {
     for (let i = from; i < to; i++) {
       if (!inland[i]) continue;
-      const a = heights[i - 1], b = heights[i + 1], c = heights[i - columns], d = heights[i + columns];
+      const a = heights[i - 1];
+      const b = heights[i + 1];
+      const c = heights[i - columns];
+      const d = heights[i + columns];
       if (heights[i] - Math.max(a, b, c, d) > rise || Math.min(a, b, c, d) - heights[i] > rise) spikes++;
     }
   });
@@ -29,8 +32,10 @@ export function* measureSurface(
   land: Land,
   verticalScale: number,
 ): Work<Record<"medianSlope" | "steepSlope" | "spikes", Reading> & { slopes?: number[] }> {
-  const { columns, cellSize, heights, inland } = land, counts = new Uint32Array(90 * BINS_A_DEGREE + 1);
-  let cells = 0, rises = 0;
+  const { columns, cellSize, heights, inland } = land;
+  const counts = new Uint32Array(90 * BINS_A_DEGREE + 1);
+  let cells = 0;
+  let rises = 0;
   yield* inSlices(heights.length, (from, to) => {
     let sum = 0;
     for (let i = from; i < to; i++) {

@@ -44,13 +44,15 @@ export function carveRiver(
     verticalScale,
     heightAt: (x, y) => interpolate(cell, (x - origin.x) / cellSize, (y - origin.y) / cellSize),
     isChannel: (x, y) => {
-      const i = Math.round((x - origin.x) / cellSize), j = Math.round((y - origin.y) / cellSize);
+      const i = Math.round((x - origin.x) / cellSize);
+      const j = Math.round((y - origin.y) / cellSize);
       return !Number.isNaN(cell(i, j)) && Boolean(grid.channel?.[j * columns + i]);
     },
     bounds: [origin, { x: origin.x + (columns - 1) * cellSize, y: origin.y + (rows - 1) * cellSize }],
   };
   checkLength(rivers, site);
-  const heights = grid.heights.slice(), whole = { x: 0, y: 0, columns, rows, origin, cellSize };
+  const heights = grid.heights.slice();
+  const whole = { x: 0, y: 0, columns, rows, origin, cellSize };
 
   if (mode === "subtract") {
     const lower = (i: number, j: number, level: number): void =>

@@ -18,7 +18,8 @@ export interface Patch extends Rect {
 }
 
 /** Blocks are halved down to this size, and from `MEASURED` down their own highest ground is found. */
-const SMALLEST = 8, MEASURED = 32;
+const SMALLEST = 8;
+const MEASURED = 32;
 
 function topOf({ ground }: Patch, { x, y, columns, rows }: Rect): number {
   let top = -Infinity;
@@ -35,7 +36,8 @@ function cutCells(trough: Trough, nodes: readonly number[], patch: Patch, block:
   for (let j = block.y; j < block.y + block.rows; j++) {
     const y = Math.round((origin.y + j * cellSize) * Q14);
     for (let i = block.x; i < block.x + block.columns; i++) {
-      const x = Math.round((origin.x + i * cellSize) * Q14), ground = patch.ground(i, j) * Q14;
+      const x = Math.round((origin.x + i * cellSize) * Q14);
+      const ground = patch.ground(i, j) * Q14;
       if (Number.isNaN(ground)) continue;
       const level = trough.lowestAmong(nodes, x, y, ground);
       if (level < ground) patch.lower(i, j, level / Q14, trough.inChannel);
@@ -47,7 +49,9 @@ export function* cutPatch(trough: Trough, patch: Patch): Work {
   const { origin, cellSize } = patch;
   const open: [block: Rect, nodes: number[], top: number][] = [[patch, [1], patch.top]];
   for (let next = open.pop(); next; next = open.pop()) {
-    const [block, wider, above] = next, { x, y, columns, rows } = block, side = Math.max(columns, rows);
+    const [block, wider, above] = next;
+    const { x, y, columns, rows } = block;
+    const side = Math.max(columns, rows);
     const top = side > MEASURED ? above : topOf(patch, block);
     const nodes = narrowed(trough, wider, {
       x: (origin.x + (x + (columns - 1) / 2) * cellSize) * Q14,
@@ -75,10 +79,10 @@ export function* cutPatch(trough: Trough, patch: Patch): Work {
 export function crosses(channel: Trough, [from, to]: [Point, Point], margin: number): boolean {
   const open = [[from.x, from.y, to.x, to.y]];
   for (let box = open.pop(); box; box = open.pop()) {
-    const [left, top, right, bottom] = box,
-      x = (left + right) / 2,
-      y = (top + bottom) / 2,
-      radius = hypot(right - x, bottom - y);
+    const [left, top, right, bottom] = box;
+    const x = (left + right) / 2;
+    const y = (top + bottom) / 2;
+    const radius = hypot(right - x, bottom - y);
     if (!channel.comesWithin(x * Q14, y * Q14, radius * Q14)) continue;
     if (radius <= margin) return true;
     open.push([left, top, x, y], [x, top, right, y], [left, y, x, bottom], [x, y, right, bottom]);

@@ -61,30 +61,34 @@ function mouthsOf(options: DeltaOptions, random: () => number): readonly Point[]
 
 /** Adds a stretch that some channels run along together, which may part around an island on the way. */
 function link(group: Channel[], [start, heading, end]: [Point, Point, Point], random: () => number): void {
-  const width = widthOf(group),
-    chord = minus(end, start),
-    length = hypot(chord.x, chord.y),
-    across = turned(unit(chord), Math.PI / 2);
-  const steps = clamp(Math.ceil(3 * length / width), 8, 512),
-    seed = Math.round(random() * 2 ** 30),
-    half = group.length >> 1;
-  const island = half > 0 && length > 6 * width ? Math.min(0.35, 4 * width / length) : 0,
-    middle = 0.52 + 0.08 * random();
+  const width = widthOf(group);
+  const chord = minus(end, start);
+  const length = hypot(chord.x, chord.y);
+  const across = turned(unit(chord), Math.PI / 2);
+  const steps = clamp(Math.ceil(3 * length / width), 8, 512);
+  const seed = Math.round(random() * 2 ** 30);
+  const half = group.length >> 1;
+  const island = half > 0 && length > 6 * width ? Math.min(0.35, 4 * width / length) : 0;
+  const middle = 0.52 + 0.08 * random();
   const side = Math.sign(
     across.x * (group.at(-1)!.mouth.x - group[0].mouth.x) + across.y * (group.at(-1)!.mouth.y - group[0].mouth.y),
   );
   const arms = [group.slice(0, half), group.slice(half)];
   for (let step = 1; step <= steps; step++) {
-    const t = step / steps, ends = ease(4 * t) * ease(4 * (1 - t)), bends = t * length / width;
+    const t = step / steps;
+    const ends = ease(4 * t) * ease(4 * (1 - t));
+    const bends = t * length / width;
     const sway = ends *
       (Math.min(1.2 * width, 0.025 * length) * wobble(seed, bends / 7) + 0.07 * length * wobble(~seed, 3.3 * t));
-    const parted = island && ease(1 - Math.abs(t - middle) / island), pull = 0.7 * t * (1 - t) * (1 - t);
+    const parted = island && ease(1 - Math.abs(t - middle) / island);
+    const pull = 0.7 * t * (1 - t) * (1 - t);
     arms.forEach((arm, k) => {
       const offset = sway + (k ? 1 : -1) * side * parted * (1.35 - widthOf(arm) / width / 2) * width;
       const along = (axis: "x" | "y"): number =>
         start[axis] + t * chord[axis] + pull * (length * heading[axis] - chord[axis]) + offset * across[axis];
       for (const { points } of arm) {
-        const own = mix(width, widthOf(arm), ease(2.5 * parted)), inherited = points[points.length - step].width!;
+        const own = mix(width, widthOf(arm), ease(2.5 * parted));
+        const inherited = points[points.length - step].width!;
         points.push({
           ...(step < steps ? { x: along("x"), y: along("y") } : end),
           width: mix(inherited, own, ease(Math.max(bends / 2, t))),
@@ -102,12 +106,12 @@ function branch(
   if (group.length === 1) return link(group, [start, heading, group[0].mouth], random);
   const share = first ? 0.14 + 0.04 * random() : 0.75 / Math.sqrt(group.length + 2) + 0.1 * random();
   const mean = (axis: "x" | "y"): number => group.reduce((sum, { mouth }) => sum + mouth[axis], 0) / group.length;
-  const fork = { x: mix(start.x, mean("x"), share), y: mix(start.y, mean("y"), share) },
-    onward = unit(minus(fork, start));
+  const fork = { x: mix(start.x, mean("x"), share), y: mix(start.y, mean("y"), share) };
+  const onward = unit(minus(fork, start));
   link(group, [start, first ? onward : heading, fork], random);
   const cut = clamp(Math.round(group.length * (0.5 + 0.14 * random())), 1, group.length - 1);
-  const across = minus(group.at(-1)!.mouth, group[0].mouth),
-    side = Math.sign(onward.x * across.y - onward.y * across.x);
+  const across = minus(group.at(-1)!.mouth, group[0].mouth);
+  const side = Math.sign(onward.x * across.y - onward.y * across.x);
   branch(group.slice(0, cut), [fork, turned(onward, -side * HALF_FORK)], { random });
   branch(group.slice(cut), [fork, turned(onward, side * HALF_FORK)], { random });
 }
@@ -127,8 +131,10 @@ export function generateDelta(options: DeltaOptions): River[] {
     ...channel
   } = checkOptions(options, RULES);
   place("from", from);
-  const random = randomFrom(seed), mouths = mouthsOf(options, random);
-  const weights = mouths.map(() => 1 + 0.4 * random()), total = weights.reduce((a, b) => a + b);
+  const random = randomFrom(seed);
+  const mouths = mouthsOf(options, random);
+  const weights = mouths.map(() => 1 + 0.4 * random());
+  const total = weights.reduce((a, b) => a + b);
   const channels = mouths.map((mouth, i) => ({
     mouth,
     width: width * weights[i] / total,

@@ -62,18 +62,21 @@ function typeOf(order: number, slope: number, atSea: boolean): RiverType {
 export function extractRivers(grid: Grid, options: ExtractOptions = {}): DrainageGraph {
   const given = checkOptions(options, RULES);
   checkGrid(grid);
-  const { columns, cellSize, heights, origin = { x: 0, y: 0 } } = grid, cellArea = cellSize * cellSize;
-  const { verticalScale = 1, minArea = Math.max(25, heights.length / 400) * cellArea } = given,
-    sea = given.seaLevel ?? -Infinity;
+  const { columns, cellSize, heights, origin = { x: 0, y: 0 } } = grid;
+  const cellArea = cellSize * cellSize;
+  const { verticalScale = 1, minArea = Math.max(25, heights.length / 400) * cellArea } = given;
+  const sea = given.seaLevel ?? -Infinity;
   const wetness = given.rain === undefined ? 1 : given.rain * verticalScale / cellSize / USUAL_RAIN;
   const flow = complete(routeFlow(grid, sea));
 
   const reachOf = ({ cells, order, upstream, downstream }: Link): Reach => {
-    const last = cells.length - 1, drained = flow.area[cells[last - 1]];
+    const last = cells.length - 1;
+    const drained = flow.area[cells[last - 1]];
     const points = cells.map((cell, i): RiverPoint => {
       // The junction's own area includes the other branch.
       const across = WIDTH * Math.sqrt(wetness * (i < last ? flow.area[cell] : drained));
-      const x = origin.x + cell % columns * cellSize, y = origin.y + Math.floor(cell / columns) * cellSize;
+      const x = origin.x + cell % columns * cellSize;
+      const y = origin.y + Math.floor(cell / columns) * cellSize;
       return { x, y, width: across * cellSize, depth: DEPTH * power(across, 0.8) * cellSize };
     });
     for (let pass = 0; pass < 2; pass++) smooth(points, 0, last);

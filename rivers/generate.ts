@@ -49,7 +49,8 @@ export function chordOf({ from, to }: GenerateOptions): number {
 }
 
 /** In widths: from one bend to the next on the same side, down the valley; and between points. */
-const WAVELENGTH = 12, STEP = 0.35;
+const WAVELENGTH = 12;
+const STEP = 0.35;
 /** Beyond this swing, in radians, limbs cross. */
 const WIDEST_SWING = 2.05;
 const MOST_WIDTHS = 200_000;
@@ -66,17 +67,26 @@ const progress = (swing: number): number => 1 - swing * swing / 4 * (1 - swing *
 
 /** Walks from (0, 0), along x on the whole, until it is `chord` away. */
 function walk({ seed, chord, swing: usual, widthAt }: Walk): Point[] {
-  const random = randomFrom(seed), points = [{ x: 0, y: 0 }];
-  let x = 0, y = 0, side = random() < 0 ? -1 : 1, last = usual * 0.5, travelled = 0;
+  const random = randomFrom(seed);
+  const points = [{ x: 0, y: 0 }];
+  let x = 0;
+  let y = 0;
+  let side = random() < 0 ? -1 : 1;
+  let last = usual * 0.5;
+  let travelled = 0;
   for (let phase = 0.25 + 0.25 * random();; side = -side, phase -= 1) {
-    const width = widthAt(clamp(x / chord, 0, 1)), wave = WAVELENGTH * width;
+    const width = widthAt(clamp(x / chord, 0, 1));
+    const wave = WAVELENGTH * width;
     const next = Math.min(WIDEST_SWING, usual * (1 + 0.28 * wobble(seed, x / wave / 1.7) + 0.38 * random()));
     const stretch = 1.04 + 0.3 * random() + 0.14 * wobble(seed + 2, x / wave / 1.3);
     const length = wave / 2 / Math.max(0.3, progress((last + next) / 2)) * stretch * stretch;
-    const lean = 0.08 + 0.2 * random(), kink = 0.22 * stretch * random(), step = Math.min(STEP * width, length / 12);
+    const lean = 0.08 + 0.2 * random();
+    const kink = 0.22 * stretch * random();
+    const step = Math.min(STEP * width, length / 12);
     // A bend runs from one crossing of the valley to the next, and its heading from one extreme to the other.
     for (; phase < 1; phase += step / length, travelled += step / wave) {
-      const angle = Math.PI * phase, turn = cos(angle + lean * sin(angle)) + kink * sin(angle) * sin(2 * angle);
+      const angle = Math.PI * phase;
+      const turn = cos(angle + lean * sin(angle)) + kink * sin(angle) * sin(2 * angle);
       const valley = 0.45 * wobble(~seed, travelled / 5) + 0.4 * wobble(seed + 1, travelled / 1.3) -
         clamp(y / (4 * wave), -0.5, 0.5);
       const heading = side * turn * (turn > 0 ? last : next) + valley;
@@ -89,8 +99,12 @@ function walk({ seed, chord, swing: usual, widthAt }: Walk): Point[] {
 
 /** Turns and stretches a line that starts at (0, 0) so that it runs from `from` to `to`. */
 export function fitted(line: readonly Point[], { from, to }: Pick<GenerateOptions, "from" | "to">): Point[] {
-  const end = line[line.length - 1], squared = end.x * end.x + end.y * end.y, dx = to.x - from.x, dy = to.y - from.y;
-  const c = (dx * end.x + dy * end.y) / squared, s = (dy * end.x - dx * end.y) / squared;
+  const end = line[line.length - 1];
+  const squared = end.x * end.x + end.y * end.y;
+  const dx = to.x - from.x;
+  const dy = to.y - from.y;
+  const c = (dx * end.x + dy * end.y) / squared;
+  const s = (dy * end.x - dx * end.y) / squared;
   return line.map(({ x, y }, i) =>
     i === line.length - 1 ? { x: to.x, y: to.y } : { x: from.x + c * x - s * y, y: from.y + s * x + c * y }
   );
@@ -98,8 +112,10 @@ export function fitted(line: readonly Point[], { from, to }: Pick<GenerateOption
 
 /** A river from one point to another, with the bends of a real one of its type and width. The same seed gives the same bits. */
 export function generateRiver(options: GenerateOptions): River {
-  const { seed = 0, from, to, ...channel } = checkOptions(options, GENERATE_RULES), chord = chordOf(options);
-  const traits = RIVER_TYPES[channel.type ?? "middle"], width = widthRule(channel);
+  const { seed = 0, from, to, ...channel } = checkOptions(options, GENERATE_RULES);
+  const chord = chordOf(options);
+  const traits = RIVER_TYPES[channel.type ?? "middle"];
+  const width = widthRule(channel);
   const widths = chord / Math.min(width(0), width(1));
   if (widths > MOST_WIDTHS) {
     throw new RangeError(`from and to are ${Math.round(widths)} widths apart, past the limit of ${MOST_WIDTHS}`);

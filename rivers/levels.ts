@@ -31,7 +31,9 @@ const SLICE = 64;
 
 /** Of the channels that a point is in, if any: the nearest one's bed, and the highest bank. */
 function channelAt(trough: Trough, x: number, y: number): { bed: number; bank: number } | undefined {
-  let nearest = Infinity, bed = 0, bank = -Infinity;
+  let nearest = Infinity;
+  let bed = 0;
+  let bank = -Infinity;
   trough.someWithin({ x, y, distance: 0 }, (segment, share, away) => {
     const level = Math.round(trough.valueAt(segment, share, BED));
     if (away < nearest) [nearest, bed] = [away, level];
@@ -45,7 +47,9 @@ const known = (level: number): number => Number.isNaN(level) ? Infinity : level;
 
 /** The level that one station asks for: its depth below the lower bank, but no deeper for a channel being there already. */
 function wantedAt({ samples, vertices, carved }: Survey, i: number, earlier: Trough): number {
-  const at = i * SAMPLES, depth = vertices[i * VERTEX + DEPTH], axis = known(samples[at + 2]);
+  const at = i * SAMPLES;
+  const depth = vertices[i * VERTEX + DEPTH];
+  const axis = known(samples[at + 2]);
   const here = channelAt(earlier, samples[at], samples[at + 1]);
   if (here) return Math.round(here.bank - depth);
   if (carved[i]) return axis;
@@ -57,15 +61,18 @@ function wantedAt({ samples, vertices, carved }: Survey, i: number, earlier: Tro
 
 /** Sets a river's beds from its own survey. Returns false if none of the ground along it is known. */
 function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<boolean> {
-  const { stations, vertices, samples, river } = plan, mouth = (stations.length - 1) * VERTEX;
+  const { stations, vertices, samples, river } = plan;
+  const mouth = (stations.length - 1) * VERTEX;
   // A tributary is no deeper than the river that it joins, unless the ground itself is lower.
   const trunk = river.stagnant
     ? -Infinity
     : channelAt(earlier, vertices[mouth + X], vertices[mouth + Y])?.bed ?? -Infinity;
-  let level = Infinity, first = Infinity;
+  let level = Infinity;
+  let first = Infinity;
   yield* inSlices(stations.length, (from, to) => {
     for (let i = from; i < to; i++) {
-      const { bed } = stations[i], axis = samples[i * SAMPLES + 2];
+      const { bed } = stations[i];
+      const axis = samples[i * SAMPLES + 2];
       const wanted = bed === undefined
         ? Math.max(wantedAt(plan, i, earlier), axis < trunk ? axis : trunk)
         : toQ14(bed * verticalScale);
@@ -77,8 +84,8 @@ function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<b
     for (let i = from, at = from * VERTEX; i < to; i++, at += VERTEX) {
       vertices[at + BED] = Math.min(vertices[at + BED], river.stagnant ? level : first);
       // The valley is as wide as the cut is deep. Where the ground is not known, it may have to be any width.
-      const k = i * SAMPLES,
-        ground = Math.max(known(samples[k + 2]), (samples[k + 5] + samples[k + 8]) / 2 || -Infinity);
+      const k = i * SAMPLES;
+      const ground = Math.max(known(samples[k + 2]), (samples[k + 5] + samples[k + 8]) / 2 || -Infinity);
       const cut = ground - vertices[at + BED] - vertices[at + DEPTH];
       vertices[at + SPAN] = Math.round(
         Math.min(2 ** 20 * plan.cellSize, 1.5 * Math.max(0, cut) / vertices[at + SLOPE] + 2 * plan.cellSize),
@@ -94,7 +101,8 @@ function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<b
  */
 function* deepen(trough: Trough, start: number, beds: Float64Array): Work<boolean> {
   const { vertices } = trough;
-  let level = Infinity, first = -1;
+  let level = Infinity;
+  let first = -1;
   yield* inSlices(beds.length, (from, to) => {
     for (let i = from, at = (start + from) * VERTEX; i < to; i++, at += VERTEX) {
       const cut = trough.lowestAt(vertices[at + X], vertices[at + Y], vertices[at + BED]);
@@ -145,9 +153,10 @@ function* backUp(trough: Trough, all: readonly Course[], free: readonly { course
   for (let raised = true; raised;) {
     raised = false;
     for (const { course: { surface, vertices, stagnant }, start } of free.toReversed()) {
-      const last = surface.length - 1,
-        mouth = { x: vertices[last * VERTEX + X], y: vertices[last * VERTEX + Y], distance: 0 };
-      let level = -Infinity, nearest = Infinity;
+      const last = surface.length - 1;
+      const mouth = { x: vertices[last * VERTEX + X], y: vertices[last * VERTEX + Y], distance: 0 };
+      let level = -Infinity;
+      let nearest = Infinity;
       trough.someWithin(mouth, (segment, share, away) => {
         const there = surfaces[segment + (share > 0 ? 1 : 0)];
         if (segment >= start && segment < start + last || away > nearest) return false;

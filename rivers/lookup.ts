@@ -38,10 +38,16 @@ interface Lookup {
 }
 
 function lookupOf(river: River): Lookup {
-  const channel = channelOf([river]), { vertices } = channel;
-  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+  const channel = channelOf([river]);
+  const { vertices } = channel;
+  let left = Infinity;
+  let top = Infinity;
+  let right = -Infinity;
+  let bottom = -Infinity;
   for (let at = 0; at < vertices.length; at += VERTEX) {
-    const x = vertices[at + X], y = vertices[at + Y], reach = vertices[at + REACH] + 1;
+    const x = vertices[at + X];
+    const y = vertices[at + Y];
+    const reach = vertices[at + REACH] + 1;
     [left, top, right, bottom] = [
       Math.min(left, x - reach),
       Math.min(top, y - reach),
@@ -51,7 +57,8 @@ function lookupOf(river: River): Lookup {
   }
   let side = 1;
   while (side * side < 32 * channel.segments && side < 2048) side *= 2;
-  const bucketSize = Math.max(right - left, bottom - top) / side, buckets = new Array(side * side).fill(undefined);
+  const bucketSize = Math.max(right - left, bottom - top) / side;
+  const buckets = new Array(side * side).fill(undefined);
   const fill = (wider: number[], i: number, j: number, span: number): void => {
     const [x, y] = [left + (i + span / 2) * bucketSize, top + (j + span / 2) * bucketSize];
     const nodes = narrowed(channel, wider, { x, y, radius: span * bucketSize * 0.71, top: 0 });
@@ -97,8 +104,11 @@ function lookupFor(river: River): Lookup {
 export function carveDepthAt(river: River, x: number, y: number): number {
   const lookup = lookupFor(river);
   if (!Number.isFinite(x) || !Number.isFinite(y)) point("the point", { x, y });
-  const { channel, left, top, bucketSize, side, buckets } = lookup, px = toQ14(x), py = toQ14(y);
-  const i = Math.floor((px - left) / bucketSize), j = Math.floor((py - top) / bucketSize);
+  const { channel, left, top, bucketSize, side, buckets } = lookup;
+  const px = toQ14(x);
+  const py = toQ14(y);
+  const i = Math.floor((px - left) / bucketSize);
+  const j = Math.floor((py - top) / bucketSize);
   const nodes = i >= 0 && j >= 0 && i < side && j < side ? buckets[j * side + i] : undefined;
   return nodes ? Math.round(0 - channel.lowestAmong(nodes, px, py, 0)) / Q14 : 0;
 }

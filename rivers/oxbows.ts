@@ -20,7 +20,8 @@ const MOST_POINTS = 2 ** 22;
 /** The river's points, with more where they are over half a width apart. */
 function densified({ points }: River): RiverPoint[] {
   const steps = points.slice(1).map((b, i) => {
-    const a = points[i], width = Math.max(a.width, b.width);
+    const a = points[i];
+    const width = Math.max(a.width, b.width);
     return width > 0 ? Math.max(1, Math.ceil(2 * hypot(b.x - a.x, b.y - a.y) / width)) : 1;
   });
   const count = steps.reduce((a, b) => a + b);
@@ -42,9 +43,11 @@ function nearest(
   { x, y }: RiverPoint,
   { first, gap }: { first: number; gap: number },
 ): { index: number; gap: number } {
-  const found = { index: -1, gap: gap * Q14 }, open = [1];
+  const found = { index: -1, gap: gap * Q14 };
+  const open = [1];
   for (let node = open.pop(); node; node = open.pop()) {
-    const from = Math.max(line.firstOf(node), first - 1), end = line.endOf(node);
+    const from = Math.max(line.firstOf(node), first - 1);
+    const end = line.endOf(node);
     if (from >= end || line.distanceTo(node, x * Q14, y * Q14) >= found.gap) continue;
     if (node < line.leaves) open.push(2 * node, 2 * node + 1);
     for (let k = from; node >= line.leaves && k < end; k++) {
@@ -56,7 +59,9 @@ function nearest(
 }
 
 function loopsOf(river: River, points: RiverPoint[], neck: number): Loop[] {
-  const line = channelOf([{ ...river, points }]), along = distancesAlong(points), loops: Loop[] = [];
+  const line = channelOf([{ ...river, points }]);
+  const along = distancesAlong(points);
+  const loops: Loop[] = [];
   let best: { loop: Loop; gap: number } | undefined;
   for (let i = 0, first = 0, clearTo = 0; i < points.length; i++) {
     const gap = neck * points[i].width;
@@ -78,7 +83,8 @@ function loopsOf(river: River, points: RiverPoint[], neck: number): Loop[] {
 
 /** The line without its loops, rounded where it crosses their necks. */
 function shortened(points: RiverPoint[], loops: Loop[]): RiverPoint[] {
-  const kept: RiverPoint[] = [], joins: [index: number, steps: number][] = [];
+  const kept: RiverPoint[] = [];
+  const joins: [index: number, steps: number][] = [];
   let next = 0;
   for (const [from, to] of loops) {
     const spacing = hypot(points[from + 1].x - points[from].x, points[from + 1].y - points[from].y);
@@ -103,12 +109,14 @@ function lakeOf(river: River, loop: RiverPoint[], channel: Trough): River[] {
   );
   let longest: RiverPoint[] = [];
   for (let from = clear.indexOf(true); from >= 0;) {
-    const blocked = clear.indexOf(false, from), to = blocked < 0 ? loop.length : blocked;
+    const blocked = clear.indexOf(false, from);
+    const to = blocked < 0 ? loop.length : blocked;
     if (to - from > longest.length) longest = loop.slice(from, to);
     from = clear.indexOf(true, to);
   }
   if (longest.length < 2) return [];
-  const along = distancesAlong(longest), total = along[along.length - 1];
+  const along = distancesAlong(longest);
+  const total = along[along.length - 1];
   const points = longest.map((point, i) => {
     const tip = ease(Math.min(along[i], total - along[i]) / (3 * point.width));
     return { ...point, width: point.width * (0.3 + 0.7 * tip) };
@@ -118,10 +126,13 @@ function lakeOf(river: River, loop: RiverPoint[], channel: Trough): River[] {
 
 /** The river as it runs once it has taken its short cuts, followed by the lakes that it leaves. Carve them together. */
 export function cutOffOxbows(river: River, options: OxbowOptions = {}): [river: River, ...lakes: River[]] {
-  const { neck = 2 } = checkOptions(options, { neck: between(0.1, 20) }), checked = asRiver(river);
-  const points = densified(checked), loops = loopsOf(checked, points, neck);
+  const { neck = 2 } = checkOptions(options, { neck: between(0.1, 20) });
+  const checked = asRiver(river);
+  const points = densified(checked);
+  const loops = loopsOf(checked, points, neck);
   if (loops.length === 0) return [checked];
-  const rest = createRiver({ ...checked, points: shortened(points, loops) }), channel = channelOf([rest]);
+  const rest = createRiver({ ...checked, points: shortened(points, loops) });
+  const channel = channelOf([rest]);
   return [rest, ...loops.flatMap(([from, to]) => lakeOf(checked, points.slice(from, to + 1), channel))];
 }
 

@@ -11,6 +11,7 @@ export function randomFrom(seed: number): () => number {
 
 /** A smooth wobble from -1 to 1 along a line, with bumps about one unit apart. */
 export function wobble(seed: number, at: number): number {
-  const whole = Math.floor(at), knot = (i: number): number => stir(stir(seed, i), seed) / 2 ** 31;
+  const whole = Math.floor(at);
+  const knot = (i: number): number => stir(stir(seed, i), seed) / 2 ** 31;
   return mix(knot(whole), knot(whole + 1), ease(at - whole));
 }

@@ -119,7 +119,8 @@ function checkPoints(points: readonly RiverPointInput[]): void {
   const fits = (value: unknown, min: number, max: number): boolean =>
     typeof value === "number" && value >= min && value <= max;
   for (let i = 0; i < points.length; i++) {
-    const { x, y, width = 0, depth = 0, bed } = points[i] ?? {}, levelled = points[0]?.bed !== undefined;
+    const { x, y, width = 0, depth = 0, bed } = points[i] ?? {};
+    const levelled = points[0]?.bed !== undefined;
     const plain = fits(x, -FARTHEST, FARTHEST) && fits(y, -FARTHEST, FARTHEST) && fits(width, 0, 1e9) &&
       fits(depth, 0, 1e9);
     if (plain && (levelled ? Number.isFinite(bed) : bed === undefined)) continue;
@@ -150,13 +151,16 @@ export function widthRule({ type = "middle", width, widening }: ChannelOptions):
 
 /** Points with no width between points that have one take it from those. */
 function widthsOf({ points, ...options }: RiverOptions): number[] {
-  const along = distancesAlong(points), rule = widthRule(options), total = along[along.length - 1] || 1;
+  const along = distancesAlong(points);
+  const rule = widthRule(options);
+  const total = along[along.length - 1] || 1;
   const known = points.flatMap(({ width }, i) => width === undefined ? [] : [i]);
   let next = 0;
   return points.map(({ width }, i) => {
     if (width !== undefined) return next++, width;
     if (known.length === 0 || options.width !== undefined) return rule(along[i] / total);
-    const a = known[Math.max(0, next - 1)], b = known[Math.min(next, known.length - 1)];
+    const a = known[Math.max(0, next - 1)];
+    const b = known[Math.min(next, known.length - 1)];
     return mix(points[a].width!, points[b].width!, (along[i] - along[a]) / (along[b] - along[a] || Infinity));
   });
 }
@@ -166,13 +170,15 @@ const made = new WeakSet<River>();
 
 /** Makes a river from your own points. Repeated points do no harm. */
 export function createRiver(options: RiverOptions): River {
-  const given = checkOptions(options, RULES), { type = "middle", profile = "parabolic", stagnant = false } = given;
+  const given = checkOptions(options, RULES);
+  const { type = "middle", profile = "parabolic", stagnant = false } = given;
   checkPoints(given.points);
   const [source, mouth] = [given.points[0].bed, given.points.at(-1)!.bed];
   if (mouth! > source!) {
     throw new RangeError(`points must run from source to mouth, but the bed rises from ${source} to ${mouth}`);
   }
-  const traits = RIVER_TYPES[type], widths = widthsOf(given);
+  const traits = RIVER_TYPES[type];
+  const widths = widthsOf(given);
   const points = given.points.map(({ x, y, depth, bed }, i): RiverPoint => {
     const point = {
       x,
@@ -226,7 +232,8 @@ export const pointBetween = (a: RiverPoint, b: RiverPoint, share: number): River
 export function smooth(points: RiverPoint[], first: number, last: number): void {
   let before = points[first];
   for (let i = first + 1; i < last; i++) {
-    const here = points[i], after = points[i + 1];
+    const here = points[i];
+    const after = points[i + 1];
     points[i] = { ...here, x: (before.x + 2 * here.x + after.x) / 4, y: (before.y + 2 * here.y + after.y) / 4 };
     before = here;
   }

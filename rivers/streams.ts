@@ -14,7 +14,8 @@ export interface Link {
 
 /** The links through which at least `threshold` cells drain, each after those that feed it. */
 export function* linksOf({ order, receiver, area }: FlowMap, threshold: number): Work<Link[]> {
-  const arriving = new Map<number, Link[]>(), ended: Link[] = [];
+  const arriving = new Map<number, Link[]>();
+  const ended: Link[] = [];
   const end = (link: Link): number => ended.push(link) - 1;
   const follow = (cell: number): void => {
     const feeders = arriving.get(cell) ?? [];

@@ -42,7 +42,8 @@ const NARROW_FLOOR = 0.71;
 
 /** The shares of the way along a segment between which it is inside some bounds. */
 function within(a: Point, b: Point, bounds?: Site["bounds"]): [number, number] {
-  let from = 0, to = 1;
+  let from = 0;
+  let to = 1;
   for (const axis of ["x", "y"] as const) {
     if (!bounds || a[axis] === b[axis] && a[axis] >= bounds[0][axis] && a[axis] <= bounds[1][axis]) continue;
     const [first, second] = bounds.map((corner) => (corner[axis] - a[axis]) / (b[axis] - a[axis]));
@@ -53,7 +54,8 @@ function within(a: Point, b: Point, bounds?: Site["bounds"]): [number, number] {
 
 /** How many cells of each segment are inside the site. */
 function stepsOf(a: Point, b: Point, { bounds, cellSize }: Site): { from: number; to: number; steps: number } {
-  const length = hypot(b.x - a.x, b.y - a.y), [from, to] = length > cellSize ? within(a, b, bounds) : [0, 0];
+  const length = hypot(b.x - a.x, b.y - a.y);
+  const [from, to] = length > cellSize ? within(a, b, bounds) : [0, 0];
   return { from, to, steps: to > from ? Math.ceil((to - from) * length / cellSize) : 0 };
 }
 
@@ -84,7 +86,9 @@ export function highestIn({ stations, samples }: Survey, verticalScale: number):
 function* stationsOf({ points }: River, site: Site): Work<RiverPoint[]> {
   const stations = [points[0]];
   for (let i = 1; i < points.length; i++) {
-    const a = points[i - 1], b = points[i], { from, to, steps } = stepsOf(a, b, site);
+    const a = points[i - 1];
+    const b = points[i];
+    const { from, to, steps } = stepsOf(a, b, site);
     for (let step = from > 0 ? 0 : 1; steps > 0 && step < steps + (to < 1 ? 1 : 0); step++) {
       if (stations.push(pointBetween(a, b, from + (to - from) * step / steps)) % 256 === 0) yield;
     }
@@ -96,7 +100,8 @@ function* stationsOf({ points }: River, site: Site): Work<RiverPoint[]> {
 /** The direction of flow at a station, from the nearest stations that lie apart. */
 export function directionAt(stations: readonly Point[], i: number): Point {
   for (let reach = 1;; reach *= 2) {
-    const a = stations[Math.max(0, i - reach)], b = stations[Math.min(stations.length - 1, i + reach)];
+    const a = stations[Math.max(0, i - reach)];
+    const b = stations[Math.min(stations.length - 1, i + reach)];
     const length = hypot(b.x - a.x, b.y - a.y);
     if (length > 0) return { x: (b.x - a.x) / length, y: (b.y - a.y) / length };
     if (reach > stations.length) return { x: 1, y: 0 };
@@ -104,25 +109,29 @@ export function directionAt(stations: readonly Point[], i: number): Point {
 }
 
 export function* survey(river: River, site: Site): Work<Survey> {
-  const { cellSize, verticalScale, heightAt } = site, slope = tanDegrees(river.valleyAngle);
+  const { cellSize, verticalScale, heightAt } = site;
+  const slope = tanDegrees(river.valleyAngle);
   const stations = yield* stationsOf(river, site);
-  const vertices = new Float64Array(stations.length * VERTEX), samples = new Float64Array(stations.length * SAMPLES);
+  const vertices = new Float64Array(stations.length * VERTEX);
+  const samples = new Float64Array(stations.length * SAMPLES);
   const carved = new Uint8Array(stations.length);
   yield* inSlices(stations.length, (from, to) => {
     vertices.set(channelVertices(river, stations.slice(from, to)), from * VERTEX);
     for (let i = from, at = from * VERTEX; i < to; i++, at += VERTEX) {
-      const reach = vertices[at + REACH] / Q14, floor = NARROW_FLOOR * cellSize * clamp(3 - 2 * reach / cellSize, 0, 1);
+      const reach = vertices[at + REACH] / Q14;
+      const floor = NARROW_FLOOR * cellSize * clamp(3 - 2 * reach / cellSize, 0, 1);
       vertices[at + FLOOR] = toQ14(floor);
       vertices[at + REACH] = toQ14(Math.max(reach - floor, cellSize / 2));
       vertices[at + SLOPE] = slope;
       carved[i] = site.isChannel?.(stations[i].x, stations[i].y) ? 1 : 0;
       vertices[at + JOINED] = i < stations.length - 1 ? 1 : 0;
       // Far enough out that the cells there are not the channel's own, if it has been carved before.
-      const out = (vertices[at + REACH] + vertices[at + FLOOR]) / Q14 + 1.5 * cellSize,
-        along = directionAt(stations, i);
+      const out = (vertices[at + REACH] + vertices[at + FLOOR]) / Q14 + 1.5 * cellSize;
+      const along = directionAt(stations, i);
       for (let side = 0, k = i * SAMPLES; side < 3; side++, k += 3) {
         const offset = side === 0 ? 0 : side === 1 ? out : -out;
-        const x = stations[i].x - offset * along.y, y = stations[i].y + offset * along.x;
+        const x = stations[i].x - offset * along.y;
+        const y = stations[i].y + offset * along.x;
         samples[k] = toQ14(x);
         samples[k + 1] = toQ14(y);
         samples[k + 2] = stations[i].bed === undefined ? toQ14(heightAt(x, y) * verticalScale) : NaN;

@@ -16,13 +16,28 @@ export const Q14 = 16384;
 export const toQ14 = (value: number): number => Math.floor(value * Q14 + 0.5);
 
 /** A vertex. `FLOOR` is half the width of a level bottom; `JOINED` is 1 if a segment runs to the next vertex. */
-const X = 0, Y = 1, BED = 2, DEPTH = 3, REACH = 4, FLOOR = 5, SLOPE = 6, LINEAR = 7, SPAN = 8, JOINED = 9, VERTEX = 10;
+const X = 0;
+const Y = 1;
+const BED = 2;
+const DEPTH = 3;
+const REACH = 4;
+const FLOOR = 5;
+const SLOPE = 6;
+const LINEAR = 7;
+const SPAN = 8;
+const JOINED = 9;
+const VERTEX = 10;
 
 /** Exported as one object: V8 would not fold the constants into the search if each were an export. */
 export const LAYOUT = { X, Y, BED, DEPTH, REACH, FLOOR, SLOPE, LINEAR, SPAN, JOINED, VERTEX } as const;
 
 /** A node has a start `X`, `Y`, its lowest `BED` and `SLOPE`, its greatest `DEPTH`, `REACH` and `SPAN`, and these. */
-const SPREAD = 5, BANK = 7, DX = 9, DY = 10, INVERSE = 11, NODE = 12;
+const SPREAD = 5;
+const BANK = 7;
+const DX = 9;
+const DY = 10;
+const INVERSE = 11;
+const NODE = 12;
 
 /** Segments in a leaf. */
 const LEAF = 2;
@@ -75,7 +90,10 @@ export class Trough {
   }
 
   private fitNode(node: number): void {
-    const { nodes, vertices } = this, at = node * NODE, first = this.firstOf(node), end = this.endOf(node);
+    const { nodes, vertices } = this;
+    const at = node * NODE;
+    const first = this.firstOf(node);
+    const end = this.endOf(node);
     nodes.fill(0, at, at + NODE);
     nodes[at + BED] = nodes[at + BANK] = nodes[at + SLOPE] = Infinity;
     if (first === end) return;
@@ -102,16 +120,22 @@ export class Trough {
     }
     for (let k = 2 * at; node < this.leaves && k <= 2 * at + NODE; k += NODE) {
       if (nodes[k + BED] === Infinity) continue;
-      const x = nodes[k + X], y = nodes[k + Y];
+      const x = nodes[k + X];
+      const y = nodes[k + Y];
       const off = Math.max(this.fromChord(node, x, y), this.fromChord(node, x + nodes[k + DX], y + nodes[k + DY]));
       take(nodes, k, nodes[k + BANK], nodes[k + SPREAD] + off);
     }
   }
 
   private fromChord(node: number, x: number, y: number): number {
-    const { nodes } = this, at = node * NODE;
-    const px = x - nodes[at + X], py = y - nodes[at + Y], dx = nodes[at + DX], dy = nodes[at + DY];
-    const along = (px * dx + py * dy) * nodes[at + INVERSE], t = along < 0 ? 0 : along > 1 ? 1 : along;
+    const { nodes } = this;
+    const at = node * NODE;
+    const px = x - nodes[at + X];
+    const py = y - nodes[at + Y];
+    const dx = nodes[at + DX];
+    const dy = nodes[at + DY];
+    const along = (px * dx + py * dy) * nodes[at + INVERSE];
+    const t = along < 0 ? 0 : along > 1 ? 1 : along;
     return Math.sqrt((px - t * dx) * (px - t * dx) + (py - t * dy) * (py - t * dy));
   }
 
@@ -128,7 +152,9 @@ export class Trough {
 
   /** A node's segments cut no lower than this at any point that is at least `distance` from them. */
   boundAt(node: number, distance: number): number {
-    const { nodes } = this, at = node * NODE, reach = nodes[at + REACH];
+    const { nodes } = this;
+    const at = node * NODE;
+    const reach = nodes[at + REACH];
     if (nodes[at + BED] === Infinity) return Infinity;
     if (distance <= 0) return nodes[at + BED];
     if (distance >= reach) return nodes[at + BANK] + nodes[at + SLOPE] * steepened(distance - reach, nodes[at + SPAN]);
@@ -146,15 +172,19 @@ export class Trough {
 
   /** How far along a segment its closest point to (x, y) is. */
   shareAt(segment: number, x: number, y: number): number {
-    const { vertices } = this, at = segment * VERTEX;
-    const dx = vertices[at + VERTEX + X] - vertices[at + X], dy = vertices[at + VERTEX + Y] - vertices[at + Y];
-    const along = (x - vertices[at + X]) * dx + (y - vertices[at + Y]) * dy, squared = dx * dx + dy * dy;
+    const { vertices } = this;
+    const at = segment * VERTEX;
+    const dx = vertices[at + VERTEX + X] - vertices[at + X];
+    const dy = vertices[at + VERTEX + Y] - vertices[at + Y];
+    const along = (x - vertices[at + X]) * dx + (y - vertices[at + Y]) * dy;
+    const squared = dx * dx + dy * dy;
     return along <= 0 ? 0 : along >= squared ? 1 : along / squared;
   }
 
   /** The distance from (x, y) to a point on a segment. */
   distanceAt(segment: number, share: number, x: number, y: number): number {
-    const { vertices } = this, at = segment * VERTEX;
+    const { vertices } = this;
+    const at = segment * VERTEX;
     const dx = x - vertices[at + X] - share * (vertices[at + VERTEX + X] - vertices[at + X]);
     const dy = y - vertices[at + Y] - share * (vertices[at + VERTEX + Y] - vertices[at + Y]);
     return Math.sqrt(dx * dx + dy * dy);
@@ -166,11 +196,14 @@ export class Trough {
     found: (segment: number, share: number, away: number) => boolean,
     node: number = 1,
   ): boolean {
-    const first = this.firstOf(node), end = this.endOf(node), near = { x, y, distance };
+    const first = this.firstOf(node);
+    const end = this.endOf(node);
+    const near = { x, y, distance };
     if (first === end || this.distanceTo(node, x, y) > distance + this.nodes[node * NODE + REACH]) return false;
     if (node < this.leaves) return this.someWithin(near, found, 2 * node) || this.someWithin(near, found, 2 * node + 1);
     for (let k = first; k < end; k++) {
-      const share = this.shareAt(k, x, y), away = this.distanceAt(k, share, x, y);
+      const share = this.shareAt(k, x, y);
+      const away = this.distanceAt(k, share, x, y);
       const reach = this.valueAt(k, share, REACH) + this.valueAt(k, share, FLOOR);
       if (this.vertices[k * VERTEX + JOINED] && away <= distance + reach && found(k, share, away)) return true;
     }
@@ -213,9 +246,11 @@ export class Trough {
       for (let k = (node - this.leaves) * LEAF, n = 0; n < LEAF && k < this.segments; k++, n++) this.cutBy(k);
       return;
     }
-    const { stack, bounds } = this, bound = this.boundAt(node, this.distanceTo(node, this.x, this.y));
+    const { stack, bounds } = this;
+    const bound = this.boundAt(node, this.distanceTo(node, this.x, this.y));
     if (bound >= this.lowest) return;
-    const top = ++this.top, at = top > floor && bound > bounds[top - 1] ? top - 1 : top;
+    const top = ++this.top;
+    const at = top > floor && bound > bounds[top - 1] ? top - 1 : top;
     stack[top] = stack[at];
     bounds[top] = bounds[at];
     stack[at] = node;
@@ -223,13 +258,16 @@ export class Trough {
   }
 
   private cutBy(segment: number): void {
-    const { vertices: v, x, y } = this, a = segment * VERTEX, b = a + VERTEX;
+    const { vertices: v, x, y } = this;
+    const a = segment * VERTEX;
+    const b = a + VERTEX;
     if (v[a + JOINED] === 0) return;
     const share = this.shareAt(segment, x, y);
     const beyond = this.distanceAt(segment, share, x, y) - v[a + FLOOR] - share * (v[b + FLOOR] - v[a + FLOOR]);
-    const reach = v[a + REACH] + share * (v[b + REACH] - v[a + REACH]),
-      depth = v[a + DEPTH] + share * (v[b + DEPTH] - v[a + DEPTH]);
-    const inChannel = beyond < reach || beyond <= 0, out = beyond > 0 ? beyond / reach : 0;
+    const reach = v[a + REACH] + share * (v[b + REACH] - v[a + REACH]);
+    const depth = v[a + DEPTH] + share * (v[b + DEPTH] - v[a + DEPTH]);
+    const inChannel = beyond < reach || beyond <= 0;
+    const out = beyond > 0 ? beyond / reach : 0;
     const rise = inChannel
       ? depth * (v[a + LINEAR] ? out : out * out)
       : depth + v[a + SLOPE] * steepened(beyond - reach, v[a + SPAN] + share * (v[b + SPAN] - v[a + SPAN]));
@@ -259,7 +297,8 @@ export function narrowed(
   nodes: readonly number[],
   { x, y, radius, top }: Record<"x" | "y" | "radius" | "top", number>,
 ): number[] {
-  const kept: number[] = [], open = [...nodes];
+  const kept: number[] = [];
+  const open = [...nodes];
   for (let node = open.pop(); node; node = open.pop()) {
     const distance = trough.distanceTo(node, x, y) - radius;
     if (trough.boundAt(node, distance) >= top) continue;

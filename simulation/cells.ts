@@ -38,8 +38,11 @@ export const seaInGrains = ({ physics }: Simulation): number =>
  * those in the ledger and commits the tile.
  */
 export function setGround(sim: Simulation, at: number, grains: number, moveRim: boolean = true): number {
-  const { ints, floats } = sim.arena, sea = seaInGrains(sim), rims = at + toField(sim, rim);
-  const height = clamp(grains, -HEIGHT_LIMIT, HEIGHT_LIMIT), before = ints[at];
+  const { ints, floats } = sim.arena;
+  const sea = seaInGrains(sim);
+  const rims = at + toField(sim, rim);
+  const height = clamp(grains, -HEIGHT_LIMIT, HEIGHT_LIMIT);
+  const before = ints[at];
   ints[at] = height;
   const channel = at + toField(sim, EXTRA.channel);
   if (sim.extras.includes("channel") && ints[channel] !== 0) {

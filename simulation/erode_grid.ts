@@ -106,10 +106,12 @@ export interface Eroding {
 /** Checks and copies the input. The options must have been checked. */
 export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pick<Runner, "arenaFor">): Eroding {
   aGrid("grid", grid);
-  const { columns, rows, cellSize } = grid, bytes = stateBytes(columns, rows);
+  const { columns, rows, cellSize } = grid;
+  const bytes = stateBytes(columns, rows);
   checkShape(grid);
   checkProperties(grid);
-  const physics = resolvePhysics(cellSize, given), ground = groundOf(grid, grainOf(physics));
+  const physics = resolvePhysics(cellSize, given);
+  const ground = groundOf(grid, grainOf(physics));
   if (given.output) outputsOf(given, columns * rows);
   const before = withHeights(grid, grid.absent ? grid.heights.slice() : grid.heights);
   const arena = given.memory ? borrowedArena(given.memory, bytes) : arenaFor(columns * rows, bytes);

@@ -11,11 +11,13 @@ import { indexOf } from "./tiles.ts";
 export function hashState(sim: Simulation): string {
   const { arena: { ints }, layout, anchor } = sim;
   const slots = sim.fields.map(({ value }) => value);
-  let high = stir(1, sim.tick), low = stir(2, sim.tick);
+  let high = stir(1, sim.tick);
+  let low = stir(2, sim.tick);
   for (const tile of sim.list) {
     const { x, y, columns, rows } = tile.bounds;
     for (let row = y; row < y + rows; row++) {
-      const start = indexOf(sim, { tile, x, y: row }, bed), place = stir(3, anchor.y + row);
+      const start = indexOf(sim, { tile, x, y: row }, bed);
+      const place = stir(3, anchor.y + row);
       for (let i = 0; i < columns; i++) {
         if (ints[start + i] === VOID) continue;
         let cell = stir(place, anchor.x + x + i);

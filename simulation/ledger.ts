@@ -38,8 +38,13 @@ export interface Tally {
 
 export function tally(sim: Simulation, part: Part): Tally {
   const { ints } = sim.arena;
-  const first = indexOf(sim, part, bed), toLoad = indexOf(sim, part, sediment) - first;
-  let cells = 0, ground = 0, suspended = 0, lowest = VOID, highest = -VOID;
+  const first = indexOf(sim, part, bed);
+  const toLoad = indexOf(sim, part, sediment) - first;
+  let cells = 0;
+  let ground = 0;
+  let suspended = 0;
+  let lowest = VOID;
+  let highest = -VOID;
   for (let row = 0; row < part.rows; row++) {
     for (let i = first + row * sim.layout.stride, end = i + part.columns; i < end; i++) {
       const height = ints[i];

@@ -157,7 +157,8 @@ export function resolvePhysics(cellSize: number, options: TerrainOptions & Physi
 
 export function settingsOf(physics: Physics): Partial<Settings> {
   const { strength, rockVariation } = physics;
-  const grain = grainOf(physics), rain = physics.rain / grain;
+  const grain = grainOf(physics);
+  const rain = physics.rain / grain;
   const cutting = strength * USUAL_CUTTING / Math.sqrt(USUAL_RAIN * GRAINS_PER_CELL);
   const talus = tanDegrees(physics.talusAngle) * GRAINS_PER_CELL;
   return {

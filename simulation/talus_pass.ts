@@ -60,7 +60,8 @@ function loadWindow({ arena, movers, tile }: Bench, whole: Rect, window: Rect): 
   if (y + rows < window.y + window.rows + HALO) {
     movers.copy(start + rows * rowBytes, 0, start + (rows - 1) * rowBytes, 0, 4 * columns, 1);
   }
-  const { ints } = arena, short = window.x + window.columns + HALO > x + columns;
+  const { ints } = arena;
+  const short = window.x + window.columns + HALO > x + columns;
   for (let row = 0, at = start / 4; row < rows; row++, at += stride) {
     if (x === window.x) ints[at - 1] = ints[at];
     if (short) ints[at + columns] = ints[at + columns - 1];
@@ -84,7 +85,8 @@ function refuseHeights(heights: Int32Array): void {
 export function talusPass(heights: Int32Array, options: TalusOptions): void {
   const { columns, rows, talus, fluxQ14 = 0 } = checkOptions(options, RULES);
   for (const name of ["columns", "rows", "talus"] as const) RULES[name](name, options[name]);
-  const bench = lastBench?.deref() ?? createBench(), { arena, movers, programs, tile } = bench;
+  const bench = lastBench?.deref() ?? createBench();
+  const { arena, movers, programs, tile } = bench;
   lastBench = new WeakRef(bench);
   const bytes = 4 * columns * rows;
   checkAddressable(arena.top + 2 * bytes, `a grid of ${columns} columns by ${rows} rows`);
@@ -96,7 +98,8 @@ export function talusPass(heights: Int32Array, options: TalusOptions): void {
   reserve(arena, 2 * bytes);
   arena.ints.set(heights, arena.top / 4);
 
-  const whole = { x: 0, y: 0, columns, rows }, after = arena.top + bytes;
+  const whole = { x: 0, y: 0, columns, rows };
+  const after = arena.top + bytes;
   const cells = tile + LAYOUT.planes + bed.value * LAYOUT.planeBytes + LAYOUT.corner;
   let suspect = 0;
   for (const [i, j] of positionsIn(blocksOf(whole, LAYOUT))) {

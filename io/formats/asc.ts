@@ -46,7 +46,9 @@ function placeOf(header: Header, rows: number): Place {
 }
 
 export function decodeAsc(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
-  const text = textOf(bytes), words = wordsOf(text), header: Header = new Map();
+  const text = textOf(bytes);
+  const words = wordsOf(text);
+  const header: Header = new Map();
   let word = words.next();
   for (; /^[a-z]/i.test(word) && !NOT_A_NUMBER.test(word); word = words.next()) {
     const key = word.toLowerCase();
@@ -54,9 +56,11 @@ export function decodeAsc(bytes: Uint8Array, options: ReadOptions, note: Note): 
     if (header.has(key)) throw words.fault(`${key} is given twice`);
     header.set(key, words.number(words.next()));
   }
-  const [columns, rows] = ["ncols", "nrows"].map((key) => oneKey(header, key)[1]), cells = columns * rows;
+  const [columns, rows] = ["ncols", "nrows"].map((key) => oneKey(header, key)[1]);
+  const cells = columns * rows;
   checkSize({ columns, rows }, options.maxCells);
-  const place = placeOf(header, rows), values = new Float32Array(Math.min(cells, text.length));
+  const place = placeOf(header, rows);
+  const values = new Float32Array(Math.min(cells, text.length));
   let count = 0;
   for (; word !== ""; word = words.next()) values[count++] = words.number(word);
   if (count !== cells) {
@@ -83,7 +87,8 @@ function shortest(value: number): number {
 }
 
 export function encodeAsc({ columns, rows, values, place, nodata }: Raster & { place: Place }): Uint8Array {
-  const { west, north, dx, dy } = place, missing = freeNodata(values, nodata);
+  const { west, north, dx, dy } = place;
+  const missing = freeNodata(values, nodata);
   const header = {
     ncols: columns,
     nrows: rows,
@@ -92,7 +97,8 @@ export function encodeAsc({ columns, rows, values, place, nodata }: Raster & { p
     ...(dx === dy ? { cellsize: dx } : { dx, dy }),
     NODATA_value: missing,
   };
-  const lines = Object.entries(header).map(([key, value]) => `${key} ${value}`), row: number[] = [];
+  const lines = Object.entries(header).map(([key, value]) => `${key} ${value}`);
+  const row: number[] = [];
   for (let y = 0, i = 0; y < rows; y++) {
     for (let x = 0; x < columns; x++, i++) row[x] = Number.isNaN(values[i]) ? missing : shortest(values[i]);
     lines.push(row.join(" "));

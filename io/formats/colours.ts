@@ -18,7 +18,10 @@ export const CODES = {
 
 /** In a code, green wraps round where red steps, so they move against each other. In a tinted picture they agree. */
 function survey({ data, channels }: Pixels): { grey: boolean; lowest: number; highest: number; carries: number } {
-  let grey = true, lowest = Infinity, highest = 0, carries = 0;
+  let grey = true;
+  let lowest = Infinity;
+  let highest = 0;
+  let carries = 0;
   for (let i = 0; i < data.length; i += channels) {
     grey &&= data[i] === data[i + 1] && data[i] === data[i + 2];
     if (channels === 4 && data[i + 3] === 0) continue;
@@ -35,7 +38,8 @@ export function encodingOf(pixels: Pixels, note: Note): Encoding {
   const { grey, lowest, highest, carries } = survey(pixels);
   if (grey) return "grey";
   for (const name of ["terrain-rgb", "terrarium"] as const) {
-    const { reds } = CODES[name], fits = pixels.depth === 8 && highest > 0 && lowest >= reds[0] && highest <= reds[1];
+    const { reds } = CODES[name];
+    const fits = pixels.depth === 8 && highest > 0 && lowest >= reds[0] && highest <= reds[1];
     // Red alone could not be the map in either of these cases.
     if (!fits || carries < 0 && highest - lowest > 2) continue;
     note(`its colours are read as ${name}; \`encoding\` overrides that`);

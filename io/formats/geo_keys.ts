@@ -4,8 +4,14 @@ import { EQUATOR_RADIUS, FOOT, type GeoKeys, type Place } from "../raster.ts";
 
 /** Metres in the metre, the foot and the US survey foot, by EPSG code. */
 const LENGTHS: Record<number, number> = { 9001: 1, 9002: FOOT, 9003: 1200 / 3937 };
-const GEOGRAPHIC = 2, USER_DEFINED = 32767, WEB_MERCATOR = 3857;
-const MODEL_TYPE = 1024, RASTER_TYPE = 1025, GEOGRAPHIC_TYPE = 2048, PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2;
+const GEOGRAPHIC = 2;
+const USER_DEFINED = 32767;
+const WEB_MERCATOR = 3857;
+const MODEL_TYPE = 1024;
+const RASTER_TYPE = 1025;
+const GEOGRAPHIC_TYPE = 2048;
+const PIXEL_IS_AREA = 1;
+const PIXEL_IS_POINT = 2;
 
 export function metresIn(code: number | undefined): number | undefined {
   if (code === undefined || code in LENGTHS) return LENGTHS[code!];
@@ -28,8 +34,10 @@ export function keysFor({ unit }: Place): GeoKeys {
 
 /** Map position is (`x` + column * `dx`, `y` - row * `dy`). */
 function transformOf(image: GeoTIFFImage): { x: number; y: number; dx: number; dy: number } | undefined {
-  const tags = image.getFileDirectory(), matrix = tags.getValue("ModelTransformation");
-  const scale = tags.getValue("ModelPixelScale"), tie = tags.getValue("ModelTiepoint") ?? [0, 0, 0, 0, 0, 0];
+  const tags = image.getFileDirectory();
+  const matrix = tags.getValue("ModelTransformation");
+  const scale = tags.getValue("ModelPixelScale");
+  const tie = tags.getValue("ModelTiepoint") ?? [0, 0, 0, 0, 0, 0];
   if (scale) return { x: tie[3] - tie[0] * scale[0], y: tie[4] + tie[1] * scale[1], dx: scale[0], dy: scale[1] };
   if (matrix && matrix[1] === 0 && matrix[4] === 0) {
     return { x: matrix[3], y: matrix[7], dx: matrix[0], dy: -matrix[5] };
@@ -40,12 +48,16 @@ function transformOf(image: GeoTIFFImage): { x: number; y: number; dx: number; d
 
 /** `dy` is negative if the first row is the southernmost. */
 export function placeOf(image: GeoTIFFImage): Place | undefined {
-  const transform = transformOf(image), tags = image.getFileDirectory(), keys = image.getGeoKeys() ?? {};
+  const transform = transformOf(image);
+  const tags = image.getFileDirectory();
+  const keys = image.getGeoKeys() ?? {};
   if (!transform) return undefined;
-  const directory = tags.getValue("GeoKeyDirectory"), doubles = tags.getValue("GeoDoubleParams");
+  const directory = tags.getValue("GeoKeyDirectory");
+  const doubles = tags.getValue("GeoDoubleParams");
   const geoKeys = directory &&
     { directory: [...directory], doubles: doubles && [...doubles], text: tags.getValue("GeoAsciiParams") };
-  const { x, y, dx, dy } = transform, offset = geoKeys ? centreOffset(geoKeys) : 0.5;
+  const { x, y, dx, dy } = transform;
+  const offset = geoKeys ? centreOffset(geoKeys) : 0.5;
   const geographic = keys.GTModelTypeGeoKey === GEOGRAPHIC;
   const code = geographic ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
   const unit = geographic

@@ -8,12 +8,14 @@ function placeOf(name: string, side: number): Place {
   if (!ns) {
     throw new RangeError("an SRTM tile's place is in its name, as in N44W072.hgt; rename it, or give `cellSize`");
   }
-  const south = ns === "n" ? +latitude : -latitude, west = ew === "e" ? +longitude : -longitude;
+  const south = ns === "n" ? +latitude : -latitude;
+  const west = ew === "e" ? +longitude : -longitude;
   return { west, north: south + 1, dx: 1 / (side - 1), dy: 1 / (side - 1), unit: "degrees", epsg: 4326 };
 }
 
 export function decodeHgt(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
-  const side = Math.sqrt(bytes.length / 2), view = viewOf(bytes);
+  const side = Math.sqrt(bytes.length / 2);
+  const view = viewOf(bytes);
   if (!Number.isInteger(side) || side < 2) {
     throw new RangeError(`it is truncated, or no SRTM tile: ${bytes.length} bytes are not a square of 16-bit heights`);
   }

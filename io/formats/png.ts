@@ -10,7 +10,8 @@ import { CODES, encodingOf, type Pixels } from "./colours.ts";
 const SCALE_KEY = "Heightmap scale";
 
 function scaleOf(text: string): Pick<Raster, "cellSize" | "heightRange"> {
-  const numbers = text.split(" ").map(Number), [cellSize, lowest, highest] = numbers;
+  const numbers = text.split(" ").map(Number);
+  const [cellSize, lowest, highest] = numbers;
   if (numbers.every(Number.isFinite) && cellSize > 0 && lowest < highest) {
     return { cellSize, heightRange: [lowest, highest] };
   }
@@ -50,8 +51,10 @@ function eachTransparent({ data, channels, transparency }: DecodedPng, each: (ce
 }
 
 export function decodePng(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
-  const png = decoded(bytes, options.maxCells), encoding = options.encoding ?? encodingOf(png, note);
-  const code = encoding === "grey" ? undefined : CODES[encoding], scale = png.text[SCALE_KEY];
+  const png = decoded(bytes, options.maxCells);
+  const encoding = options.encoding ?? encodingOf(png, note);
+  const code = encoding === "grey" ? undefined : CODES[encoding];
+  const scale = png.text[SCALE_KEY];
   if (code && (png.channels < 3 || png.depth !== 8)) {
     throw new RangeError(`${encoding} is 8-bit colour, but this has ${png.channels} channels of ${png.depth} bits`);
   }
@@ -72,7 +75,8 @@ export function decodePng(bytes: Uint8Array, options: ReadOptions, note: Note): 
 
 /** 16-bit grey, with an alpha channel only if some cells have no data. */
 export function encodePng({ columns, rows, values, cellSize, heightRange }: Raster): Uint8Array {
-  const channels = values.includes(NaN) ? 2 : 1, data = new Uint16Array(values.length * channels);
+  const channels = values.includes(NaN) ? 2 : 1;
+  const data = new Uint16Array(values.length * channels);
   for (let i = 0; i < values.length; i++) {
     data[i * channels] = values[i];
     if (channels === 2 && !Number.isNaN(values[i])) data[2 * i + 1] = 65535;

@@ -19,7 +19,8 @@ const DEPTHS: Record<string, number[]> = { r16: [16], r32: [32], raw: [16, 8, 32
 
 /** The squarest three ways to lay out so many bytes, each with its longer side first. */
 function layoutsOf(length: number, bits: number): Layout[] {
-  const cells = length * 8 / bits, found: Layout[] = [];
+  const cells = length * 8 / bits;
+  const found: Layout[] = [];
   for (let rows = Math.floor(Math.sqrt(cells)); rows >= 1 && found.length < 3; rows--) {
     if (cells % rows === 0) found.push({ columns: cells / rows, rows, bits });
   }
@@ -29,7 +30,8 @@ function layoutsOf(length: number, bits: number): Layout[] {
 function layoutOf(length: number, options: ReadOptions): Layout {
   const depths = options.bits ? [options.bits] : DEPTHS[endingOf(options.name)];
   const fits = depths.map((bits) => {
-    const cells = length * 8 / bits, columns = options.columns ?? (options.rows ? cells / options.rows : cells ** 0.5);
+    const cells = length * 8 / bits;
+    const columns = options.columns ?? (options.rows ? cells / options.rows : cells ** 0.5);
     return { columns, rows: options.rows ?? cells / columns, bits };
   }).filter(({ columns, rows, bits }) => columns % 1 === 0 && rows % 1 === 0 && columns * rows * bits === length * 8);
   if (fits.length === 1 || fits[0]?.bits === 16) return fits[0];
@@ -44,7 +46,9 @@ function layoutOf(length: number, options: ReadOptions): Layout {
 
 function samplesOf(bytes: Uint8Array, bits: number, order: ByteOrder): Float32Array {
   if (bits === 8) return new Float32Array(bytes);
-  const view = viewOf(bytes), values = new Float32Array(bytes.length * 8 / bits), little = order === "little";
+  const view = viewOf(bytes);
+  const values = new Float32Array(bytes.length * 8 / bits);
+  const little = order === "little";
   if (bits === 16) { for (let i = 0; i < values.length; i++) values[i] = view.getUint16(2 * i, little); }
   else for (let i = 0; i < values.length; i++) values[i] = view.getFloat32(4 * i, little);
   return values;
@@ -62,7 +66,8 @@ function absurdity(values: Float32Array): number {
 
 /** In the wrong order, integers are noise and floats are absurd. Where neither order is, little-endian is the custom. */
 function inLikelyOrder(bytes: Uint8Array, { columns, rows, bits }: Layout): [ByteOrder, Float32Array] {
-  const little = samplesOf(bytes, bits, "little"), big = samplesOf(bytes, bits, "big");
+  const little = samplesOf(bytes, bits, "little");
+  const big = samplesOf(bytes, bits, "big");
   const roughness = (values: Float32Array): number => {
     const [lowest, highest] = rangeOfValues(values);
     return meanStep({ columns, rows, values }) / (highest - lowest);
@@ -79,7 +84,8 @@ function inLikelyOrder(bytes: Uint8Array, { columns, rows, bits }: Layout): [Byt
 }
 
 export function decodeRaw(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
-  const layout = layoutOf(bytes.length, options), { columns, rows, bits } = layout;
+  const layout = layoutOf(bytes.length, options);
+  const { columns, rows, bits } = layout;
   checkSize(layout, options.maxCells);
   const [byteOrder, values] = options.byteOrder
     ? [options.byteOrder, samplesOf(bytes, bits, options.byteOrder)]
@@ -93,7 +99,9 @@ export function encodeR16({ values, nodata = NaN, byteOrder }: Raster): Uint8Arr
   if (values.includes(NaN) && !(Number.isInteger(nodata) && nodata >= 0 && nodata <= 65535)) {
     throw new RangeError("an R16 cannot mark absent cells; give `nodata`, from 0 to 65535, or use another format");
   }
-  const bytes = new Uint8Array(2 * values.length), view = viewOf(bytes), beside = nodata === 0 ? 1 : nodata - 1;
+  const bytes = new Uint8Array(2 * values.length);
+  const view = viewOf(bytes);
+  const beside = nodata === 0 ? 1 : nodata - 1;
   for (let i = 0; i < values.length; i++) {
     const sample = Number.isNaN(values[i]) ? nodata : values[i] === nodata ? beside : values[i];
     view.setUint16(2 * i, sample, byteOrder !== "big");
@@ -102,7 +110,8 @@ export function encodeR16({ values, nodata = NaN, byteOrder }: Raster): Uint8Arr
 }
 
 export function encodeR32({ values, nodata = NaN, byteOrder }: Raster): Uint8Array {
-  const bytes = new Uint8Array(4 * values.length), view = viewOf(bytes);
+  const bytes = new Uint8Array(4 * values.length);
+  const view = viewOf(bytes);
   for (let i = 0; i < values.length; i++) {
     view.setFloat32(4 * i, Number.isNaN(values[i]) ? nodata : values[i], byteOrder !== "big");
   }

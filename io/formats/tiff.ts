@@ -7,7 +7,9 @@ import { centreOffset, keysFor, metresIn, placeOf } from "./geo_keys.ts";
 import { encodeR32 } from "./raw.ts";
 import { firstImage, readBand } from "./tiff_blocks.ts";
 
-const UNSIGNED = 1, FLOAT = 3, PALETTE = 3;
+const UNSIGNED = 1;
+const FLOAT = 3;
+const PALETTE = 3;
 
 function fail(cause: unknown): never {
   throw damaged("TIFF", cause);
@@ -16,7 +18,9 @@ function fail(cause: unknown): never {
 export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: Note): Promise<Raster> {
   const library = await import("geotiff");
   const image = await firstImage(library, bytes).catch(fail);
-  const columns = image.getWidth(), rows = image.getHeight(), bands = image.getSamplesPerPixel();
+  const columns = image.getWidth();
+  const rows = image.getHeight();
+  const bands = image.getSamplesPerPixel();
   if (columns * rows === 0) fail("it has no size");
   checkSize({ columns, rows }, options.maxCells);
   // A small image can still have large tiles.
@@ -25,7 +29,8 @@ export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: 
     throw new RangeError("it has a palette of colours, not heights; save it as grey");
   }
   if (bands > 1) note(`only the first of its ${bands} bands is read`);
-  const values = await readBand(library, image, bytes.length).catch(fail), place = placeOf(image);
+  const values = await readBand(library, image, bytes.length).catch(fail);
+  const place = placeOf(image);
   // The library's getGDALNoData drops the last digit where a file has left out the closing NUL.
   const declared = image.getFileDirectory().getValue("GDAL_NODATA");
   const nodata = markNodata(values, options.nodata ?? (declared ? parseFloat(declared) : undefined), note);
@@ -48,12 +53,15 @@ const ROOM_FOR_KEYS = 600;
 /** Uncompressed 32-bit floats. */
 export async function encodeTiff(raster: Raster & { place: Place }): Promise<Uint8Array> {
   const { writeArrayBuffer } = await import("geotiff");
-  const { columns, rows, values, place } = raster, { west, north, dx, dy, geoKeys = keysFor(place) } = place;
-  const { directory, doubles, text } = geoKeys, offset = centreOffset(geoKeys);
+  const { columns, rows, values, place } = raster;
+  const { west, north, dx, dy, geoKeys = keysFor(place) } = place;
+  const { directory, doubles, text } = geoKeys;
+  const offset = centreOffset(geoKeys);
   if (2 * directory.length + 8 * (doubles?.length ?? 0) + (text?.length ?? 0) > ROOM_FOR_KEYS) {
     throw new RangeError("its coordinate system is too long to write; give the input an EPSG code, or write .asc");
   }
-  const nodata = freeNodata(values, raster.nodata), cells = encodeR32({ ...raster, nodata, byteOrder: "big" });
+  const nodata = freeNodata(values, raster.nodata);
+  const cells = encodeR32({ ...raster, nodata, byteOrder: "big" });
   // The library allocates a buffer for each sample, so it is given just one, and the cells are put in its place.
   const header = new Uint8Array(writeArrayBuffer(new Float32Array(1), {
     width: columns,

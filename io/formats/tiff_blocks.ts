@@ -4,7 +4,8 @@ import type { GeoTIFFImage, Pool } from "geotiff";
 type Library = typeof import("geotiff");
 type Settings = Parameters<Library["getDecoder"]>[1];
 
-const HORIZONTAL = 2, UNCOMPRESSED = 1;
+const HORIZONTAL = 2;
+const UNCOMPRESSED = 1;
 
 function swapped(block: ArrayBufferLike, size: number): ArrayBufferLike {
   const bytes = new Uint8Array(block);
@@ -36,8 +37,10 @@ export async function firstImage(library: Library, bytes: Uint8Array): Promise<G
 
 /** The library takes a block that is cut short as it is. */
 async function checkBlocks(image: GeoTIFFImage, length: number): Promise<void> {
-  const tags = image.getFileDirectory(), kind = image.isTiled ? "Tile" : "Strip";
-  const starts = await tags.loadValue(`${kind}Offsets`) ?? [], sizes = await tags.loadValue(`${kind}ByteCounts`) ?? [];
+  const tags = image.getFileDirectory();
+  const kind = image.isTiled ? "Tile" : "Strip";
+  const starts = await tags.loadValue(`${kind}Offsets`) ?? [];
+  const sizes = await tags.loadValue(`${kind}ByteCounts`) ?? [];
   const across = Math.ceil(image.getWidth() / image.getTileWidth());
   for (let i = 0; i < across * Math.ceil(image.getHeight() / image.getTileHeight()); i++) {
     const end = Number(starts[i]) + Number(sizes[i]);

@@ -38,7 +38,8 @@ function wordsOf(heading: string): { name: string; unit?: string } {
 }
 
 function columnsOf(row: string[], headings: Headings): Table["columns"] | undefined {
-  const words = row.map(wordsOf), columns: Table["columns"] = {};
+  const words = row.map(wordsOf);
+  const columns: Table["columns"] = {};
   const find = (role: Role): number[] =>
     words.flatMap(({ name }, i) =>
       (headings[role] ? name === wordsOf(headings[role]).name : HEADINGS[role].test(name)) ? [i] : []
@@ -76,10 +77,13 @@ function tableOf(text: string, headings: Headings): Table {
 }
 
 export function parseCsv(saved: string, headings: Headings): RiverOptions[] {
-  const text = saved.replace(/\r\n?/g, "\n"), { delimiter, start, columns } = tableOf(text, headings);
+  const text = saved.replace(/\r\n?/g, "\n");
+  const { delimiter, start, columns } = tableOf(text, headings);
   const { data, errors: [error] } = Papa.parse<string[]>(text, { delimiter });
   if (error) throw new RangeError(`row ${error.row! + 1}: ${error.message}`);
-  const lines = new Map<string, RiverPointInput[]>(), withCommas: string[] = [], cells = data[start - 1]?.length ?? 2;
+  const lines = new Map<string, RiverPointInput[]>();
+  const withCommas: string[] = [];
+  const cells = data[start - 1]?.length ?? 2;
   let river = "";
   for (const [i, row] of data.entries()) {
     if (i < start || isBlank(row)) continue;

@@ -18,7 +18,8 @@ function list(name: string, value: unknown): unknown[] {
 
 /** Map data often has its numbers as text, and its names in capitals. */
 function optionsOf(properties: Json): Omit<RiverOptions, "points"> {
-  const options: Json = {}, { type, profile, stagnant } = properties;
+  const options: Json = {};
+  const { type, profile, stagnant } = properties;
   for (const [key, value] of Object.entries(properties)) {
     const name = OPTIONS.find((name) => name.toLowerCase() === key.toLowerCase());
     if (!name || value === null || value === "") continue;

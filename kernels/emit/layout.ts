@@ -51,11 +51,13 @@ const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
 
 /** Both must be multiples of `LANES`. */
 export function createLayout(columns: number, rows: number, snapshotViews: number = 0): Layout {
-  const stride = columns + 2 * LANES, rowBytes = 4 * stride;
+  const stride = columns + 2 * LANES;
+  const rowBytes = 4 * stride;
   const planeBytes = aligned((rows + 2 * HALO) * rowBytes);
   const outboxBytes = aligned(4 * 2 * HALO * (columns + rows));
   const planes = HEADER.bytes + 2 * FIELD_COUNT * outboxBytes;
-  const snapshot = planes + FIELD_COUNT * planeBytes, kept = CONSTANT_BYTES + VIEWS.length * planeBytes;
+  const snapshot = planes + FIELD_COUNT * planeBytes;
+  const kept = CONSTANT_BYTES + VIEWS.length * planeBytes;
   return {
     columns,
     rows,

@@ -57,7 +57,8 @@ export const isShared = (memory: WebAssembly.Memory): boolean =>
 export const FIXED_SIZES: WeakMap<WebAssembly.Memory, number> = new WeakMap();
 
 function link<T>(memory: WebAssembly.Memory, layout: Layout, { name, emit }: Source): Compiled & T {
-  const shared = isShared(memory), fixed = FIXED_SIZES.get(memory);
+  const shared = isShared(memory);
+  const fixed = FIXED_SIZES.get(memory);
   const key = `${name} ${layout.columns}x${layout.rows} ${shared} ${fixed}`;
   if (!compiled.has(key)) {
     const [code, written] = emit();

@@ -70,7 +70,8 @@ export function schedule({ writes, outputs = [], exported, alarm }: Kernel): Sch
 
   const shared = nodes.filter(({ op }) => op === "at").map(({ args }) => args[0]);
   const last = Math.max(...depth.values());
-  const home = new Map<Expression, Pass>(), kept = new Map<Expression, Pass>();
+  const home = new Map<Expression, Pass>();
+  const kept = new Map<Expression, Pass>();
   const passes = Array.from({ length: last + 1 }, (_, index): Pass => {
     const roots = index === last ? results : shared.filter((node) => depth.get(node) === index);
     // Working out a single operation again is cheaper than keeping its result.

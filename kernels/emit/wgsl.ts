@@ -77,10 +77,12 @@ export const keptPlanes = (kernel: Kernel): number => schedule(kernel).kept.size
 
 /** A kernel may have two outputs, which are written without margins. */
 export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelving): Shader[] {
-  const { passes, kept } = schedule(kernel), keptOrder = [...kept.keys()];
+  const { passes, kept } = schedule(kernel);
+  const keptOrder = [...kept.keys()];
   const { writes, outputs = [], exported } = kernel;
   const shader = (pass: Pass): Shader => {
-    const declarations = new Map<number, string>(), last = pass === passes.at(-1);
+    const declarations = new Map<number, string>();
+    const last = pass === passes.at(-1);
     const storage = (binding: number, name: string, type: string = "u32"): string => {
       declarations.set(binding, `@group(0) @binding(${binding}) var<storage, read_write> ${name}: array<${type}>;`);
       return name;
@@ -94,7 +96,8 @@ export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelvin
     const lines = new Map<Expression, string>();
     const define = (node: Expression): void => {
       if (lines.has(node)) return;
-      const { op, type, args, offset, value } = node, here = pass.steps.includes(node);
+      const { op, type, args, offset, value } = node;
+      const here = pass.steps.includes(node);
       if (last && op === "field" && (offset.dx || offset.dy) && writes.some(([field]) => field.value === value)) {
         throw new Error(`a kernel's last pass reads field ${value} at a neighbour that may have overwritten it`);
       }
