@@ -8,6 +8,7 @@ import { asRivers, type Rivers } from "./river.ts";
 import { checkLength, type Site, survey } from "./survey.ts";
 import { troughOf } from "./trough.ts";
 
+/** How `carveRiver` cuts the ground. */
 export interface CarveOptions {
   /** `"valley"`, the default, cuts a bed that never rises. `"subtract"` only takes `carveDepthAt` off the ground. */
   mode?: "valley" | "subtract";
@@ -15,6 +16,7 @@ export interface CarveOptions {
   verticalScale?: number;
 }
 
+/** A grid that remembers its rivers, so that a later `carveRiver` joins them instead of cutting them again. */
 export interface CarvedGrid extends Grid {
   /** Every river that has been carved into it as a valley. */
   courses: readonly Course[];
@@ -55,9 +57,12 @@ export function carveRiver(
   const whole = { x: 0, y: 0, columns, rows, origin, cellSize };
 
   if (mode === "subtract") {
-    const lower = (i: number, j: number, level: number): void =>
-      void (heights[j * columns + i] += level / verticalScale);
-    complete(cutPatch(channelOf(rivers), { ...whole, top: 0, ground: (i, j) => 0 * cell(i, j), lower }));
+    // The channel is cut into level ground at height 0, and what that takes away comes off the real ground.
+    const ground = (i: number, j: number): number => Number.isNaN(cell(i, j)) ? NaN : 0;
+    const lower = (i: number, j: number, level: number): void => {
+      heights[j * columns + i] += level / verticalScale;
+    };
+    complete(cutPatch(channelOf(rivers), { ...whole, top: 0, ground, lower }));
     return { ...grid, ...withHeights(grid, heights), courses: earlier };
   }
   const channel = grid.channel?.slice() ?? new Uint8Array(heights.length);

@@ -3,7 +3,9 @@ import type { Point } from "../grid/grid.ts";
 import { hypot } from "../grid/math.ts";
 import type { Rect } from "../grid/rect.ts";
 import type { Work } from "../base/work.ts";
-import { narrowed, Q14, type Trough } from "./trough.ts";
+import { LAYOUT, narrowed, Q14, type Trough } from "./trough.ts";
+
+const { ROOT } = LAYOUT;
 
 /** A rectangle of cells, whose cell (i, j) lies at `origin` + (i, j) * `cellSize`. */
 export interface Patch extends Rect {
@@ -45,9 +47,12 @@ function cutCells(trough: Trough, nodes: readonly number[], patch: Patch, block:
   }
 }
 
+/**
+ * Calls the patch's `lower` once for each cell that the trough cuts. Blocks that it cannot reach are passed over whole.
+ */
 export function* cutPatch(trough: Trough, patch: Patch): Work {
   const { origin, cellSize } = patch;
-  const open: [block: Rect, nodes: number[], top: number][] = [[patch, [1], patch.top]];
+  const open: [block: Rect, nodes: number[], top: number][] = [[patch, [ROOT], patch.top]];
   for (let next = open.pop(); next; next = open.pop()) {
     const [block, wider, above] = next;
     const { x, y, columns, rows } = block;

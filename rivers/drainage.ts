@@ -5,7 +5,15 @@ import { checkGrid, type Grid } from "../grid/grid.ts";
 import { power } from "../grid/math.ts";
 import { complete } from "../base/work.ts";
 import { USUAL_RAIN } from "../simulation/options.ts";
-import { createRiver, distancesAlong, type River, type RiverPoint, type RiverType, smooth } from "./river.ts";
+import {
+  createRiver,
+  DEPTH_EXPONENT,
+  distancesAlong,
+  type River,
+  type RiverPoint,
+  type RiverType,
+  smooth,
+} from "./river.ts";
 import { type Link, linksOf } from "./streams.ts";
 
 /** A river from a source or a junction to the next junction, the sea or the map's edge. */
@@ -16,16 +24,19 @@ export interface Reach extends River {
   readonly area: number;
   /** Rain times that area, in cubic world units a tick. */
   readonly discharge: number;
-  /** Places in `reaches`; `downstream` is -1 at an outlet. */
+  /** The places in `reaches` of those that flow into it. */
   readonly upstream: readonly number[];
+  /** The place in `reaches` of the one that it flows into, or -1 at an outlet. */
   readonly downstream: number;
 }
 
+/** A terrain's rivers as trees, one for each outlet. `carveRiver` and `addRiver` take it as it is. */
 export interface DrainageGraph {
   /** Each comes after those that feed it. */
   readonly reaches: readonly Reach[];
 }
 
+/** Which of a terrain's flow paths count as rivers, and how wide they are. */
 export interface ExtractOptions {
   /** A river starts where this area drains, in square world units. Default: 1/400 of the grid, and at least 25 cells. */
   minArea?: number;
@@ -52,9 +63,19 @@ const DEPTH = 0.1;
 /** These rivers have their valleys already, so their cuts can be steep. */
 const VALLEY_ANGLE = 42;
 
+/** By default a river starts where one of this many equal parts of the grid drains, and no fewer cells than this. */
+const SOURCE = { partsOfGrid: 400, fewestCells: 25 };
+/**
+ * A reach that falls more steeply than these, as drop over length, is of that type or an upper one whatever its order.
+ */
+const HEADWATERS_SLOPE = 0.08;
+const MIDDLE_SLOPE = 0.02;
+/** A path from cell to cell turns in steps of 45 degrees, which these passes round off. */
+const SMOOTHING_PASSES = 2;
+
 function typeOf(order: number, slope: number, atSea: boolean): RiverType {
-  if (order === 1 || slope > 0.08) return "headwaters";
-  if (order === 2 || slope > 0.02) return "middle";
+  if (order === 1 || slope > HEADWATERS_SLOPE) return "headwaters";
+  if (order === 2 || slope > MIDDLE_SLOPE) return "middle";
   return atSea ? "delta" : "lower";
 }
 
@@ -64,7 +85,8 @@ export function extractRivers(grid: Grid, options: ExtractOptions = {}): Drainag
   checkGrid(grid);
   const { columns, cellSize, heights, origin = { x: 0, y: 0 } } = grid;
   const cellArea = cellSize * cellSize;
-  const { verticalScale = 1, minArea = Math.max(25, heights.length / 400) * cellArea } = given;
+  const sourceCells = Math.max(SOURCE.fewestCells, heights.length / SOURCE.partsOfGrid);
+  const { verticalScale = 1, minArea = sourceCells * cellArea } = given;
   const sea = given.seaLevel ?? -Infinity;
   const wetness = given.rain === undefined ? 1 : given.rain * verticalScale / cellSize / USUAL_RAIN;
   const flow = complete(routeFlow(grid, sea));
@@ -77,9 +99,9 @@ export function extractRivers(grid: Grid, options: ExtractOptions = {}): Drainag
       const across = WIDTH * Math.sqrt(wetness * (i < last ? flow.area[cell] : drained));
       const x = origin.x + cell % columns * cellSize;
       const y = origin.y + Math.floor(cell / columns) * cellSize;
-      return { x, y, width: across * cellSize, depth: DEPTH * power(across, 0.8) * cellSize };
+      return { x, y, width: across * cellSize, depth: DEPTH * power(across, DEPTH_EXPONENT) * cellSize };
     });
-    for (let pass = 0; pass < 2; pass++) smooth(points, 0, last);
+    for (let pass = 0; pass < SMOOTHING_PASSES; pass++) smooth(points, 0, last);
     const slope = (heights[cells[0]] - heights[cells[last]]) * verticalScale / distancesAlong(points)[last];
     const river = createRiver({
       points,

@@ -18,18 +18,23 @@ import {
   widthRule,
 } from "./river.ts";
 
+/** The ends of a river to generate, and the channel between them. */
 export interface GenerateOptions extends ChannelOptions {
-  /** Default 0. */
+  /** Picks the bends. Default 0. */
   seed?: number;
+  /** The source, in world units. */
   from: Point;
+  /** The mouth, which must differ from the source. */
   to: Point;
 }
 
+/** Throws unless a value is a point whose coordinates are within a river's limits. */
 export function place(name: string, value: unknown): void {
   anObject(name, value);
   for (const axis of ["x", "y"] as const) position(`${name}.${axis}`, (value as Point)[axis]);
 }
 
+/** Stricter than a channel's own rules: bends are measured in widths, so the width must never be 0. */
 export const GENERATE_RULES: Rules<GenerateOptions> = {
   ...CHANNEL_RULES,
   width: between(1e-6, 1e9),
@@ -53,7 +58,46 @@ const WAVELENGTH = 12;
 const STEP = 0.35;
 /** Beyond this swing, in radians, limbs cross. */
 const WIDEST_SWING = 2.05;
+/** The ends may be this many widths apart, which bounds the points in a walk. */
 const MOST_WIDTHS = 200_000;
+/** However short a bend is, it has this many points. */
+const FEWEST_STEPS = 12;
+
+/** The walk starts up to twice this share of the way through a bend, after one with `swing` times the usual swing. */
+const START = { phase: 0.25, swing: 0.5 };
+/**
+ * A bend's swing, as a multiple of the usual. It drifts by up to `drift` either way, with bumps `waves` wavelengths
+ * apart, so that neighbouring bends are alike. Each then differs by up to `jitter` of its own.
+ */
+const SWING = { drift: 0.28, waves: 1.7, jitter: 0.38 };
+/** The square root of a bend's length over the usual, which varies in the same way. */
+const STRETCH = { mean: 1.04, drift: 0.14, waves: 1.3, jitter: 0.3 };
+/** About how far a bend's apex is from its middle, in radians of phase. Real bends are lopsided. */
+const LEAN = { mean: 0.08, jitter: 0.2 };
+/** The strength of a third harmonic, which makes a bend blunter or more pointed. Longer bends get more. */
+const KINK = 0.22;
+/**
+ * The widest swings make almost no `progress`. Counting on at least this keeps their bends from growing without end.
+ */
+const LEAST_PROGRESS = 0.3;
+
+/** The valley's heading is the sum of two wobbles, each of up to `radians`, with bumps `waves` wavelengths apart. */
+const BROAD_WANDER = { radians: 0.45, waves: 5 };
+const FINE_WANDER = { radians: 0.4, waves: 1.3 };
+/**
+ * The valley turns back to the straight line by a radian for each `waves` wavelengths off it, and by `most` at most.
+ */
+const HOMING = { waves: 4, most: 0.5 };
+
+/**
+ * A river that is too straight for its type is walked again, with a seed `seedStep` on. Its swing rises to `swing`
+ * degrees over the first `ramp` attempts, and attempt number `last` is taken as it is.
+ */
+const RETRY = { seedStep: 7919, swing: 110, ramp: 24, last: 48 };
+/** Limbs touch when their axes are this many widths apart. `cutOffOxbows` takes no neck under `least`. */
+const NECK = { widths: 1.1, least: 0.1 };
+/** A river may fall short of its type's sinuosity by this share, so that rounding fails no straight one. */
+const ROUNDING = 1e-9;
 
 interface Walk {
   readonly seed: number;
@@ -72,25 +116,30 @@ function walk({ seed, chord, swing: usual, widthAt }: Walk): Point[] {
   let x = 0;
   let y = 0;
   let side = random() < 0 ? -1 : 1;
-  let last = usual * 0.5;
+  let last = usual * START.swing;
   let travelled = 0;
-  for (let phase = 0.25 + 0.25 * random();; side = -side, phase -= 1) {
+  for (let phase = START.phase + START.phase * random();; side = -side, phase -= 1) {
     const width = widthAt(clamp(x / chord, 0, 1));
     const wave = WAVELENGTH * width;
-    const next = Math.min(WIDEST_SWING, usual * (1 + 0.28 * wobble(seed, x / wave / 1.7) + 0.38 * random()));
-    const stretch = 1.04 + 0.3 * random() + 0.14 * wobble(seed + 2, x / wave / 1.3);
-    const length = wave / 2 / Math.max(0.3, progress((last + next) / 2)) * stretch * stretch;
-    const lean = 0.08 + 0.2 * random();
-    const kink = 0.22 * stretch * random();
-    const step = Math.min(STEP * width, length / 12);
+    const swingDrift = SWING.drift * wobble(seed, x / wave / SWING.waves);
+    const next = Math.min(WIDEST_SWING, usual * (1 + swingDrift + SWING.jitter * random()));
+    const stretchDrift = STRETCH.drift * wobble(seed + 2, x / wave / STRETCH.waves);
+    const stretch = STRETCH.mean + STRETCH.jitter * random() + stretchDrift;
+    const length = wave / 2 / Math.max(LEAST_PROGRESS, progress((last + next) / 2)) * stretch * stretch;
+    const lean = LEAN.mean + LEAN.jitter * random();
+    const kink = KINK * stretch * random();
+    const step = Math.min(STEP * width, length / FEWEST_STEPS);
     // A bend runs from one crossing of the valley to the next, and its heading from one extreme to the other.
     for (; phase < 1; phase += step / length, travelled += step / wave) {
       const angle = Math.PI * phase;
       const turn = cos(angle + lean * sin(angle)) + kink * sin(angle) * sin(2 * angle);
-      const valley = 0.45 * wobble(~seed, travelled / 5) + 0.4 * wobble(seed + 1, travelled / 1.3) -
-        clamp(y / (4 * wave), -0.5, 0.5);
+      const broad = BROAD_WANDER.radians * wobble(~seed, travelled / BROAD_WANDER.waves);
+      const fine = FINE_WANDER.radians * wobble(seed + 1, travelled / FINE_WANDER.waves);
+      const valley = broad + fine - clamp(y / (HOMING.waves * wave), -HOMING.most, HOMING.most);
       const heading = side * turn * (turn > 0 ? last : next) + valley;
-      points.push({ x: x += step * cos(heading), y: y += step * sin(heading) });
+      x += step * cos(heading);
+      y += step * sin(heading);
+      points.push({ x, y });
       if (hypot(x, y) >= chord) return points;
     }
     last = next;
@@ -123,12 +172,12 @@ export function generateRiver(options: GenerateOptions): River {
   // A river too short for a whole meander gets a smaller one.
   const widthAt = (share: number): number => Math.min(width(share), chord / WAVELENGTH);
   for (let attempt = 0;; attempt++) {
-    const swing = mix(traits.swing, 110, Math.min(1, attempt / 24)) * Math.PI / 180;
-    const points = fitted(walk({ seed: seed + attempt * 7919, chord, swing, widthAt }), { from, to });
+    const swing = mix(traits.swing, RETRY.swing, Math.min(1, attempt / RETRY.ramp)) * Math.PI / 180;
+    const points = fitted(walk({ seed: seed + attempt * RETRY.seedStep, chord, swing, widthAt }), { from, to });
     // Limbs that touch would have broken through long ago.
-    const [river] = cutOffOxbows(createRiver({ ...channel, points }), {
-      neck: Math.max(0.1, 1.1 * widthAt(0) / width(0)),
-    });
-    if (distancesAlong(river.points).at(-1)! >= traits.sinuosity * chord * (1 - 1e-9) || attempt === 48) return river;
+    const neck = Math.max(NECK.least, NECK.widths * widthAt(0) / width(0));
+    const [river] = cutOffOxbows(createRiver({ ...channel, points }), { neck });
+    const sinuous = distancesAlong(river.points).at(-1)! >= traits.sinuosity * chord * (1 - ROUNDING);
+    if (sinuous || attempt === RETRY.last) return river;
   }
 }

@@ -1,25 +1,31 @@
 /** Sets the level of a river's bed so that, once carved, it never rises downstream. */
 import { inSlices, type Work } from "../base/work.ts";
 import type { RiverType } from "./river.ts";
-import { directionAt, SAMPLES, type Survey } from "./survey.ts";
+import { directionAt, SAMPLE_LAYOUT, type Survey } from "./survey.ts";
 import { LAYOUT, Q14, toQ14, type Trough, troughOf } from "./trough.ts";
 
 const { BED, DEPTH, VERTEX, X, Y, SLOPE, SPAN } = LAYOUT;
+const { AXIS, GROUND, LEFT, RIGHT, SAMPLES } = SAMPLE_LAYOUT;
 
 /** A river laid into the ground, as a renderer needs it. The arrays have a value for each point, from source to mouth. */
 export interface Course {
+  /** The type of the river that it was made from. */
   readonly type: RiverType;
   /** A lake: level, with no direction. */
   readonly stagnant: boolean;
-  /** The centre line and the width, in world units. */
+  /** The centre line's x, in world units. */
   readonly x: Float64Array;
+  /** The centre line's y, in world units. */
   readonly y: Float64Array;
+  /** From one edge of the water to the other, in world units, without `bankWidth`. */
   readonly width: Float64Array;
-  /** The levels of the bed and of the water, in height units. Neither rises downstream. */
+  /** The level of the bed, in height units. It never rises downstream. */
   readonly bed: Float64Array;
+  /** The level of the water, in height units. It never rises downstream. */
   readonly surface: Float64Array;
-  /** The direction of flow, as a unit vector. */
+  /** The x of the direction of flow, which is a unit vector, or zero in a lake. */
   readonly directionX: Float64Array;
+  /** The y of that direction. */
   readonly directionY: Float64Array;
   /** The shape that is carved, for the library's own use. */
   readonly vertices: Float64Array;
@@ -27,7 +33,11 @@ export interface Course {
 
 /** The water stands at this share of the channel's depth. */
 const FULLNESS = 0.75;
+/** Stations in a slice that searches a trough for each, and in one that only copies them. */
 const SLICE = 64;
+const COPY_SLICE = 512;
+/** A valley's side keeps its slope for `spare` times the width that the cut needs, plus `cells`, up to `mostCells`. */
+const VALLEY_SPAN = { spare: 1.5, cells: 2, mostCells: 2 ** 20 };
 
 /** Of the channels that a point is in, if any: the nearest one's bed, and the highest bank. */
 function channelAt(trough: Trough, x: number, y: number): { bed: number; bank: number } | undefined {
@@ -36,7 +46,10 @@ function channelAt(trough: Trough, x: number, y: number): { bed: number; bank: n
   let bank = -Infinity;
   trough.someWithin({ x, y, distance: 0 }, (segment, share, away) => {
     const level = Math.round(trough.valueAt(segment, share, BED));
-    if (away < nearest) [nearest, bed] = [away, level];
+    if (away < nearest) {
+      nearest = away;
+      bed = level;
+    }
     bank = Math.max(bank, level + trough.valueAt(segment, share, DEPTH));
     return false;
   });
@@ -49,13 +62,13 @@ const known = (level: number): number => Number.isNaN(level) ? Infinity : level;
 function wantedAt({ samples, vertices, carved }: Survey, i: number, earlier: Trough): number {
   const at = i * SAMPLES;
   const depth = vertices[i * VERTEX + DEPTH];
-  const axis = known(samples[at + 2]);
-  const here = channelAt(earlier, samples[at], samples[at + 1]);
+  const axis = known(samples[at + AXIS + GROUND]);
+  const here = channelAt(earlier, samples[at + AXIS + X], samples[at + AXIS + Y]);
   if (here) return Math.round(here.bank - depth);
   if (carved[i]) return axis;
   const bankAt = (k: number): number =>
-    known(Math.max(samples[k + 2], channelAt(earlier, samples[k], samples[k + 1])?.bank ?? -Infinity));
-  const bank = Math.min(bankAt(at + 3), bankAt(at + 6));
+    known(Math.max(samples[k + GROUND], channelAt(earlier, samples[k + X], samples[k + Y])?.bank ?? -Infinity));
+  const bank = Math.min(bankAt(at + LEFT), bankAt(at + RIGHT));
   return Math.round(Math.min((bank < Infinity ? bank : axis) - depth, axis));
 }
 
@@ -72,11 +85,12 @@ function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<b
   yield* inSlices(stations.length, (from, to) => {
     for (let i = from; i < to; i++) {
       const { bed } = stations[i];
-      const axis = samples[i * SAMPLES + 2];
+      const axis = samples[i * SAMPLES + AXIS + GROUND];
       const wanted = bed === undefined
         ? Math.max(wantedAt(plan, i, earlier), axis < trunk ? axis : trunk)
         : toQ14(bed * verticalScale);
-      vertices[i * VERTEX + BED] = level = Math.min(level, wanted);
+      level = Math.min(level, wanted);
+      vertices[i * VERTEX + BED] = level;
       if (first === Infinity) first = level;
     }
   }, SLICE);
@@ -85,11 +99,11 @@ function* planBeds(plan: Survey, earlier: Trough, verticalScale: number): Work<b
       vertices[at + BED] = Math.min(vertices[at + BED], river.stagnant ? level : first);
       // The valley is as wide as the cut is deep. Where the ground is not known, it may have to be any width.
       const k = i * SAMPLES;
-      const ground = Math.max(known(samples[k + 2]), (samples[k + 5] + samples[k + 8]) / 2 || -Infinity);
+      const banks = (samples[k + LEFT + GROUND] + samples[k + RIGHT + GROUND]) / 2;
+      const ground = Math.max(known(samples[k + AXIS + GROUND]), banks || -Infinity);
       const cut = ground - vertices[at + BED] - vertices[at + DEPTH];
-      vertices[at + SPAN] = Math.round(
-        Math.min(2 ** 20 * plan.cellSize, 1.5 * Math.max(0, cut) / vertices[at + SLOPE] + 2 * plan.cellSize),
-      );
+      const span = VALLEY_SPAN.spare * Math.max(0, cut) / vertices[at + SLOPE] + VALLEY_SPAN.cells * plan.cellSize;
+      vertices[at + SPAN] = Math.round(Math.min(VALLEY_SPAN.mostCells * plan.cellSize, span));
     }
   });
   return level < Infinity;
@@ -106,7 +120,8 @@ function* deepen(trough: Trough, start: number, beds: Float64Array): Work<boolea
   yield* inSlices(beds.length, (from, to) => {
     for (let i = from, at = (start + from) * VERTEX; i < to; i++, at += VERTEX) {
       const cut = trough.lowestAt(vertices[at + X], vertices[at + Y], vertices[at + BED]);
-      beds[i] = level = Math.min(level, cut);
+      level = Math.min(level, cut);
+      beds[i] = level;
       if (cut <= level + 1) continue;
       vertices[at + BED] = Math.round(level);
       if (first < 0) first = i;
@@ -124,15 +139,13 @@ function* courseOf({ river, stations, vertices }: Survey): Work<Course> {
   yield* inSlices(stations.length, (from, to) => {
     for (let i = from; i < to; i++) {
       const direction = river.stagnant ? { x: 0, y: 0 } : directionAt(stations, i);
-      [x[i], y[i], width[i], directionX[i], directionY[i]] = [
-        stations[i].x,
-        stations[i].y,
-        stations[i].width,
-        direction.x,
-        direction.y,
-      ];
+      x[i] = stations[i].x;
+      y[i] = stations[i].y;
+      width[i] = stations[i].width;
+      directionX[i] = direction.x;
+      directionY[i] = direction.y;
     }
-  }, 512);
+  }, COPY_SLICE);
   return { type: river.type, stagnant: river.stagnant, x, y, width, bed, surface, directionX, directionY, vertices };
 }
 
@@ -146,10 +159,26 @@ function fill({ bed, surface, vertices, stagnant }: Course, verticalScale: numbe
   }
 }
 
+/** A course, and the place of its first vertex in a trough of several. */
+interface Placed {
+  readonly course: Course;
+  readonly start: number;
+}
+
+function placeInOrder(courses: readonly Course[]): Placed[] {
+  const placed: Placed[] = [];
+  let start = 0;
+  for (const course of courses) {
+    placed.push({ course, start });
+    start += course.x.length;
+  }
+  return placed;
+}
+
 /** Raises the water near each mouth to that of the river that it joins. */
-function* backUp(trough: Trough, all: readonly Course[], free: readonly { course: Course; start: number }[]): Work {
+function* backUp(trough: Trough, all: readonly Placed[], free: readonly Placed[]): Work {
   const surfaces = new Float64Array(trough.segments + 1);
-  all.reduce((start, { surface }) => (surfaces.set(surface, start), start + surface.length), 0);
+  for (const { course, start } of all) surfaces.set(course.surface, start);
   for (let raised = true; raised;) {
     raised = false;
     for (const { course: { surface, vertices, stagnant }, start } of free.toReversed()) {
@@ -160,17 +189,21 @@ function* backUp(trough: Trough, all: readonly Course[], free: readonly { course
       trough.someWithin(mouth, (segment, share, away) => {
         const there = surfaces[segment + (share > 0 ? 1 : 0)];
         if (segment >= start && segment < start + last || away > nearest) return false;
-        [level, nearest] = [away < nearest ? there : Math.max(level, there), away];
+        level = away < nearest ? there : Math.max(level, there);
+        nearest = away;
         return false;
       });
       for (let i = last; i >= 0 && surface[i] < level && !stagnant; i--) {
-        [surfaces[start + i], surface[i], raised] = [level, level, true];
+        surfaces[start + i] = level;
+        surface[i] = level;
+        raised = true;
       }
       yield;
     }
   }
 }
 
+/** What new rivers are laid among, and the world units in each unit of height. */
 export interface Levelling {
   readonly verticalScale: number;
   /** Courses that are in the ground already. */
@@ -190,17 +223,20 @@ export function* levelCourses(
       ? { ...course, bed: course.bed.slice(), surface: course.surface.slice(), vertices: course.vertices.slice() }
       : course
   );
-  for (const plan of plans) if (yield* planBeds(plan, before, verticalScale)) courses.push(yield* courseOf(plan));
+  for (const plan of plans) {
+    const hasGround = yield* planBeds(plan, before, verticalScale);
+    if (hasGround) courses.push(yield* courseOf(plan));
+  }
 
   const trough = yield* troughOf(courses.map(({ vertices }) => vertices));
-  let count = 0;
-  const free = courses.map((course) => ({ course, start: (count += course.x.length) - course.x.length })).slice(
-    relevel ? 0 : earlier.length,
-  );
+  const all = placeInOrder(courses);
+  const free = relevel ? all : all.slice(earlier.length);
   for (let lowered = true; lowered;) {
     lowered = false;
     for (const { course, start } of free) {
-      if (!course.stagnant && (yield* deepen(trough, start, course.bed))) lowered = true;
+      if (course.stagnant) continue;
+      const deepened = yield* deepen(trough, start, course.bed);
+      lowered ||= deepened;
     }
   }
   for (const { course, start } of free) {
@@ -208,6 +244,6 @@ export function* levelCourses(
     fill(course, verticalScale);
     yield;
   }
-  yield* backUp(trough, courses, free);
+  yield* backUp(trough, all, free);
   return free.map(({ course }) => course);
 }

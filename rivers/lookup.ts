@@ -4,7 +4,7 @@ import { complete } from "../base/work.ts";
 import { asRiver, CHANNEL_RULES, type River, type RiverPoint } from "./river.ts";
 import { LAYOUT, narrowed, Q14, toQ14, type Trough, troughOf } from "./trough.ts";
 
-const { BED, DEPTH, JOINED, LINEAR, REACH, VERTEX, X, Y } = LAYOUT;
+const { BED, DEPTH, JOINED, LINEAR, REACH, ROOT, VERTEX, X, Y } = LAYOUT;
 
 /** What shapes a channel, beside its points. */
 const SHAPE_KEYS = Object.keys(CHANNEL_RULES) as (keyof River)[];
@@ -16,7 +16,8 @@ export function channelVertices({ bankWidth, profile }: River, points: readonly 
     const { x, y, width, depth } = points[i];
     vertices[at + X] = toQ14(x);
     vertices[at + Y] = toQ14(y);
-    vertices[at + BED] = -(vertices[at + DEPTH] = toQ14(depth));
+    vertices[at + DEPTH] = toQ14(depth);
+    vertices[at + BED] = -vertices[at + DEPTH];
     vertices[at + REACH] = Math.floor((width / 2 + bankWidth) * Q14);
     vertices[at + LINEAR] = profile === "linear" ? 1 : 0;
     vertices[at + JOINED] = i < points.length - 1 ? 1 : 0;
@@ -24,6 +25,7 @@ export function channelVertices({ bankWidth, profile }: River, points: readonly 
   return vertices;
 }
 
+/** The trough of some rivers' channels alone. Its level at a point is minus the depth there. */
 export const channelOf = (rivers: readonly River[]): Trough =>
   complete(troughOf(rivers.map((river) => channelVertices(river, river.points))));
 
@@ -37,6 +39,12 @@ interface Lookup {
   readonly buckets: (number[] | undefined)[];
 }
 
+/** A lookup has at least this many buckets for each segment, unless that takes more than `MOST_BUCKETS` a side. */
+const BUCKETS_A_SEGMENT = 32;
+const MOST_BUCKETS = 2048;
+/** Half the diagonal of a square of side 1, rounded up, so that a circle of this radius covers it. */
+const HALF_DIAGONAL = 0.71;
+
 function lookupOf(river: River): Lookup {
   const channel = channelOf([river]);
   const { vertices } = channel;
@@ -48,25 +56,24 @@ function lookupOf(river: River): Lookup {
     const x = vertices[at + X];
     const y = vertices[at + Y];
     const reach = vertices[at + REACH] + 1;
-    [left, top, right, bottom] = [
-      Math.min(left, x - reach),
-      Math.min(top, y - reach),
-      Math.max(right, x + reach),
-      Math.max(bottom, y + reach),
-    ];
+    left = Math.min(left, x - reach);
+    top = Math.min(top, y - reach);
+    right = Math.max(right, x + reach);
+    bottom = Math.max(bottom, y + reach);
   }
   let side = 1;
-  while (side * side < 32 * channel.segments && side < 2048) side *= 2;
+  while (side * side < BUCKETS_A_SEGMENT * channel.segments && side < MOST_BUCKETS) side *= 2;
   const bucketSize = Math.max(right - left, bottom - top) / side;
   const buckets = new Array(side * side).fill(undefined);
   const fill = (wider: number[], i: number, j: number, span: number): void => {
-    const [x, y] = [left + (i + span / 2) * bucketSize, top + (j + span / 2) * bucketSize];
-    const nodes = narrowed(channel, wider, { x, y, radius: span * bucketSize * 0.71, top: 0 });
+    const x = left + (i + span / 2) * bucketSize;
+    const y = top + (j + span / 2) * bucketSize;
+    const nodes = narrowed(channel, wider, { x, y, radius: span * bucketSize * HALF_DIAGONAL, top: 0 });
     if (nodes.length === 0) return;
     if (span === 1) buckets[j * side + i] = nodes;
     else for (let k = 0; k < 4; k++) fill(nodes, i + (k & 1) * span / 2, j + (k >> 1) * span / 2, span / 2);
   };
-  fill([1], 0, 0, side);
+  fill([ROOT], 0, 0, side);
   return { channel, left, top, bucketSize, side, buckets };
 }
 

@@ -3,8 +3,11 @@ import { between, checkOptions } from "../base/checks.ts";
 import { ease, hypot } from "../grid/math.ts";
 import { channelOf } from "./lookup.ts";
 import { asRiver, createRiver, distancesAlong, pointBetween, type River, type RiverPoint, smooth } from "./river.ts";
-import { Q14, type Trough } from "./trough.ts";
+import { LAYOUT, Q14, type Trough } from "./trough.ts";
 
+const { ROOT } = LAYOUT;
+
+/** How readily a river cuts off its loops. */
 export interface OxbowOptions {
   /** The river breaks through where its limbs' axes come within this many widths. Default 2. */
   neck?: number;
@@ -15,7 +18,18 @@ type Loop = [from: number, to: number];
 
 /** A loop is at least this many necks long, so that an ordinary bend is none. */
 const SHORTEST_LOOP = 4;
+/** Bounds the memory that a long, thin river takes once it has a point every half width. */
 const MOST_POINTS = 2 ** 22;
+/** A search for the other limb looks this many necks away. What it finds beyond one neck is room to spare. */
+const SEARCH_NECKS = 1.5;
+/** The short cut has points at these shares of the way across the neck. */
+const CROSSING = [0.25, 0.5, 0.75];
+/** It is rounded for `widths` each way, or `mostPoints` if that is less, in `passes` for each of those points. */
+const ROUNDING = { widths: 3, mostPoints: 16, passes: 2 };
+/** Silt plugs a loop where its axis is within this many widths, and a bank's width, of the river's banks. */
+const PLUG_WIDTHS = 0.75;
+/** A lake's ends have `end` of the river's width, and gain the other `gain` of it over `widths` widths. */
+const TAPER = { end: 0.3, gain: 0.7, widths: 3 };
 
 /** The river's points, with more where they are over half a width apart. */
 function densified({ points }: River): RiverPoint[] {
@@ -44,7 +58,7 @@ function nearest(
   { first, gap }: { first: number; gap: number },
 ): { index: number; gap: number } {
   const found = { index: -1, gap: gap * Q14 };
-  const open = [1];
+  const open: number[] = [ROOT];
   for (let node = open.pop(); node; node = open.pop()) {
     const from = Math.max(line.firstOf(node), first - 1);
     const end = line.endOf(node);
@@ -52,7 +66,10 @@ function nearest(
     if (node < line.leaves) open.push(2 * node, 2 * node + 1);
     for (let k = from; node >= line.leaves && k < end; k++) {
       const distance = line.distanceAt(k, 1, x * Q14, y * Q14);
-      if (distance < found.gap) [found.index, found.gap] = [k + 1, distance];
+      if (distance < found.gap) {
+        found.index = k + 1;
+        found.gap = distance;
+      }
     }
   }
   return found;
@@ -68,7 +85,7 @@ function loopsOf(river: River, points: RiverPoint[], neck: number): Loop[] {
     while (first < points.length && (first <= i || along[first] - along[i] < SHORTEST_LOOP * gap)) first++;
     // A search that finds room to spare also clears the points just after it.
     if (along[i] + gap > clearTo) {
-      const found = nearest(line, points[i], { first, gap: 1.5 * gap });
+      const found = nearest(line, points[i], { first, gap: SEARCH_NECKS * gap });
       clearTo = along[i] + found.gap / Q14;
       // The break comes where the neck is narrowest.
       if (found.gap < Math.min(gap * Q14, best?.gap ?? Infinity)) best = { loop: [i, found.index], gap: found.gap };
@@ -89,13 +106,16 @@ function shortened(points: RiverPoint[], loops: Loop[]): RiverPoint[] {
   for (const [from, to] of loops) {
     const spacing = hypot(points[from + 1].x - points[from].x, points[from + 1].y - points[from].y);
     for (; next <= from; next++) kept.push(points[next]);
-    joins.push([kept.length + 1, Math.min(16, Math.ceil(3 * points[from].width / spacing))]);
-    for (const share of [0.25, 0.5, 0.75]) kept.push(pointBetween(points[from], points[to], share));
+    joins.push([
+      kept.length + 1,
+      Math.min(ROUNDING.mostPoints, Math.ceil(ROUNDING.widths * points[from].width / spacing)),
+    ]);
+    for (const share of CROSSING) kept.push(pointBetween(points[from], points[to], share));
     next = to;
   }
   for (; next < points.length; next++) kept.push(points[next]);
   for (const [at, steps] of joins) {
-    for (let pass = 0; pass < 2 * steps; pass++) {
+    for (let pass = 0; pass < ROUNDING.passes * steps; pass++) {
       smooth(kept, Math.max(0, at - steps), Math.min(kept.length - 1, at + steps));
     }
   }
@@ -105,7 +125,7 @@ function shortened(points: RiverPoint[], loops: Loop[]): RiverPoint[] {
 /** What is left of a loop once silt has plugged the ends near the river, if anything is. */
 function lakeOf(river: River, loop: RiverPoint[], channel: Trough): River[] {
   const clear = loop.map(({ x, y, width }) =>
-    !channel.comesWithin(x * Q14, y * Q14, (0.75 * width + river.bankWidth) * Q14)
+    !channel.comesWithin(x * Q14, y * Q14, (PLUG_WIDTHS * width + river.bankWidth) * Q14)
   );
   let longest: RiverPoint[] = [];
   for (let from = clear.indexOf(true); from >= 0;) {
@@ -118,8 +138,8 @@ function lakeOf(river: River, loop: RiverPoint[], channel: Trough): River[] {
   const along = distancesAlong(longest);
   const total = along[along.length - 1];
   const points = longest.map((point, i) => {
-    const tip = ease(Math.min(along[i], total - along[i]) / (3 * point.width));
-    return { ...point, width: point.width * (0.3 + 0.7 * tip) };
+    const tip = ease(Math.min(along[i], total - along[i]) / (TAPER.widths * point.width));
+    return { ...point, width: point.width * (TAPER.end + TAPER.gain * tip) };
   });
   return [createRiver({ ...river, points, stagnant: true })];
 }

@@ -2,9 +2,8 @@
 import { grown, NOWHERE, type Rect } from "../grid/rect.ts";
 import { LAYOUT, Q14, type Trough } from "./trough.ts";
 
-const { FLOOR, REACH, VERTEX, X, Y } = LAYOUT;
+const { FLOOR, REACH, ROOT, VERTEX, X, Y } = LAYOUT;
 
-const ROOT = 1;
 /** The search for a valley's width goes up in steps of this factor, and stops at this many cells. */
 const WIDENING = 1.25;
 const WIDEST_CELLS = 2 ** 31;

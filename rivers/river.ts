@@ -16,9 +16,12 @@ import {
 import type { Point } from "../grid/grid.ts";
 import { hypot, mix, power } from "../grid/math.ts";
 
+/** The part of its course that a river is in, from mountains to coast. It sets the default size, valley and bends. */
 export type RiverType = "headwaters" | "middle" | "lower" | "delta";
+/** A channel's cross-section: a rounded U, or a V with straight sides. */
 export type Profile = "parabolic" | "linear";
 
+/** What a type of river is like, where its options do not say. */
 export interface RiverTraits {
   /** At the source, in metres. */
   readonly width: number;
@@ -36,6 +39,7 @@ export interface RiverTraits {
   readonly sinuosity: number;
 }
 
+/** Each type's defaults. Their lengths suit a world whose unit is the metre. */
 export const RIVER_TYPES: Readonly<Record<RiverType, RiverTraits>> = {
   headwaters: { width: 3, widening: 2.5, depth: 0.8, bank: 0.6, valleyAngle: 36, swing: 27, sinuosity: 1 },
   middle: { width: 15, widening: 1.8, depth: 2, bank: 0.45, valleyAngle: 30, swing: 55, sinuosity: 1.15 },
@@ -43,8 +47,14 @@ export const RIVER_TYPES: Readonly<Record<RiverType, RiverTraits>> = {
   delta: { width: 40, widening: 1.3, depth: 2.5, bank: 0.35, valleyAngle: 16, swing: 22, sinuosity: 1 },
 };
 
+/** Depth grows as width to this power. See `RiverTraits`. */
+export const DEPTH_EXPONENT = 0.8;
+
+/** A point on a river's axis, with whatever is known of the channel there. */
 export interface RiverPointInput extends Point {
+  /** In world units. By default it follows the river's `width`, or else the points that have one. */
   width?: number;
+  /** In world units. By default it is the river's `depth`, or else follows the width. */
   depth?: number;
   /** The level of the bed, in height units. Give it for every point or for none. */
   bed?: number;
@@ -68,6 +78,7 @@ export interface ChannelOptions {
   valleyAngle?: number;
 }
 
+/** The line of a river and the shape of its channel, for `createRiver`. */
 export interface RiverOptions extends ChannelOptions {
   /** From source to mouth; two or more. */
   points: readonly RiverPointInput[];
@@ -75,27 +86,41 @@ export interface RiverOptions extends ChannelOptions {
   stagnant?: boolean;
 }
 
+/** A point on a river's axis, with every default filled in. */
 export interface RiverPoint extends Readonly<Point> {
+  /** From one edge of the water to the other, in world units. */
   readonly width: number;
+  /** From the top of the banks to the bed on the axis, in world units. */
   readonly depth: number;
+  /** The level of the bed in height units, if it was given. Otherwise carving takes it from the ground. */
   readonly bed?: number;
 }
 
 /** Plain data, which survives JSON. */
 export interface River {
+  /** The type that supplied its defaults. */
   readonly type: RiverType;
+  /** From source to mouth; two or more. */
   readonly points: readonly RiverPoint[];
+  /** How far the channel reaches beyond the water's edge on each side, in world units. */
   readonly bankWidth: number;
+  /** The channel's cross-section, the same all along. */
   readonly profile: Profile;
+  /** The slope of the valley's sides where it cuts through high ground, in degrees. */
   readonly valleyAngle: number;
+  /** A lake: its bed is level and nothing flows in it. */
   readonly stagnant: boolean;
 }
 
 /** In Q14, positions up to this stay exact integers. */
 const FARTHEST = 1e11;
+/** One coordinate of a river's point, near enough to the origin to be carved exactly. */
 export const position: Check = between(-FARTHEST, FARTHEST);
-const length: Check = between(0, 1e9);
+/** The greatest width or depth, in world units. */
+const LONGEST = 1e9;
+const length: Check = between(0, LONGEST);
 
+/** The rules of `ChannelOptions`, which drawn, generated and imported rivers share. */
 export const CHANNEL_RULES: Rules<ChannelOptions> = {
   type: oneOf(Object.keys(RIVER_TYPES)),
   width: length,
@@ -121,8 +146,8 @@ function checkPoints(points: readonly RiverPointInput[]): void {
   for (let i = 0; i < points.length; i++) {
     const { x, y, width = 0, depth = 0, bed } = points[i] ?? {};
     const levelled = points[0]?.bed !== undefined;
-    const plain = fits(x, -FARTHEST, FARTHEST) && fits(y, -FARTHEST, FARTHEST) && fits(width, 0, 1e9) &&
-      fits(depth, 0, 1e9);
+    const plain = fits(x, -FARTHEST, FARTHEST) && fits(y, -FARTHEST, FARTHEST) && fits(width, 0, LONGEST) &&
+      fits(depth, 0, LONGEST);
     if (plain && (levelled ? Number.isFinite(bed) : bed === undefined)) continue;
     anObject(`points[${i}]`, points[i]);
     position(`points[${i}].x`, x);
@@ -157,7 +182,10 @@ function widthsOf({ points, ...options }: RiverOptions): number[] {
   const known = points.flatMap(({ width }, i) => width === undefined ? [] : [i]);
   let next = 0;
   return points.map(({ width }, i) => {
-    if (width !== undefined) return next++, width;
+    if (width !== undefined) {
+      next++;
+      return width;
+    }
     if (known.length === 0 || options.width !== undefined) return rule(along[i] / total);
     const a = known[Math.max(0, next - 1)];
     const b = known[Math.min(next, known.length - 1)];
@@ -173,7 +201,8 @@ export function createRiver(options: RiverOptions): River {
   const given = checkOptions(options, RULES);
   const { type = "middle", profile = "parabolic", stagnant = false } = given;
   checkPoints(given.points);
-  const [source, mouth] = [given.points[0].bed, given.points.at(-1)!.bed];
+  const source = given.points[0].bed;
+  const mouth = given.points.at(-1)!.bed;
   if (mouth! > source!) {
     throw new RangeError(`points must run from source to mouth, but the bed rises from ${source} to ${mouth}`);
   }
@@ -184,7 +213,7 @@ export function createRiver(options: RiverOptions): River {
       x,
       y,
       width: widths[i],
-      depth: depth ?? given.depth ?? traits.depth * power(widths[i] / traits.width, 0.8),
+      depth: depth ?? given.depth ?? traits.depth * power(widths[i] / traits.width, DEPTH_EXPONENT),
     };
     return Object.freeze(bed === undefined ? point : { ...point, bed });
   });
@@ -210,13 +239,11 @@ export function asRiver(river: River): River {
 /** One river, several, or a drainage graph. */
 export type Rivers = River | readonly Rivers[] | { readonly reaches: readonly River[] };
 
+/** A flat list of checked rivers, in the order given, however they were nested. */
 export function asRivers(rivers: Rivers): River[] {
   anObject("river", rivers);
-  return Array.isArray(rivers)
-    ? rivers.flatMap(asRivers)
-    : "reaches" in rivers
-    ? asRivers(rivers.reaches)
-    : [asRiver(rivers as River)];
+  if (Array.isArray(rivers)) return rivers.flatMap(asRivers);
+  return "reaches" in rivers ? asRivers(rivers.reaches) : [asRiver(rivers as River)];
 }
 
 /** A point part of the way to the next. */

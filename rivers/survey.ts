@@ -6,7 +6,7 @@ import { channelVertices } from "./lookup.ts";
 import { pointBetween, type River, type RiverPoint } from "./river.ts";
 import { LAYOUT, Q14, toQ14 } from "./trough.ts";
 
-const { FLOOR, JOINED, REACH, SLOPE, VERTEX } = LAYOUT;
+const { FLOOR, JOINED, REACH, SLOPE, VERTEX, X, Y } = LAYOUT;
 
 /** The ground that a river is laid into. */
 export interface Site {
@@ -20,6 +20,7 @@ export interface Site {
   readonly bounds?: readonly [Point, Point];
 }
 
+/** The ground along one river, from which `levelCourses` sets its bed without looking at the site again. */
 export interface Survey {
   readonly river: River;
   /** The river's own points, and enough between them to miss no cell. */
@@ -34,11 +35,30 @@ export interface Survey {
   readonly cellSize: number;
 }
 
-export const SAMPLES = 9;
+/** A sample starts as a vertex does, with `X` and `Y`, and then has the height of the ground. */
+const GROUND = 2;
+const SAMPLE = 3;
+/** A station's samples. `LEFT` is a quarter turn from the flow, the way that leads from x to y. */
+const AXIS = 0;
+const LEFT = SAMPLE;
+const RIGHT = 2 * SAMPLE;
+const SAMPLES = 3 * SAMPLE;
+
+/** The places of a station's values in a survey's `samples`, and how many there are. */
+export const SAMPLE_LAYOUT = { GROUND, AXIS, LEFT, RIGHT, SAMPLES } as const;
+
+/** Bounds the memory that one call's surveys take. */
 const MOST_STATIONS = 2 ** 22;
+/** Stations in a slice that places them, and in one that samples the ground at them. */
+const PLACING_SLICE = 256;
+const SAMPLING_SLICE = 64;
+/** The banks are sampled this many cells beyond the channel, where no cell is its own if it has been carved before. */
+const BANK_CLEARANCE = 1.5;
 
 /** A channel narrower than a few cells gets a level floor this wide each way, in cells, so that its cells join up. */
 const NARROW_FLOOR = 0.71;
+/** The floor fades out over the last cell of width before a channel, with its banks, is this many cells wide. */
+const NARROW_CELLS = 3;
 
 /** The shares of the way along a segment between which it is inside some bounds. */
 function within(a: Point, b: Point, bounds?: Site["bounds"]): [number, number] {
@@ -47,7 +67,8 @@ function within(a: Point, b: Point, bounds?: Site["bounds"]): [number, number] {
   for (const axis of ["x", "y"] as const) {
     if (!bounds || a[axis] === b[axis] && a[axis] >= bounds[0][axis] && a[axis] <= bounds[1][axis]) continue;
     const [first, second] = bounds.map((corner) => (corner[axis] - a[axis]) / (b[axis] - a[axis]));
-    [from, to] = [Math.max(from, Math.min(first, second)), Math.min(to, Math.max(first, second))];
+    from = Math.max(from, Math.min(first, second));
+    to = Math.min(to, Math.max(first, second));
   }
   return [from, to];
 }
@@ -78,7 +99,9 @@ export function checkLength(rivers: readonly River[], site: Site, smaller?: () =
 /** The highest level that a survey found or was given, in world units. */
 export function highestIn({ stations, samples }: Survey, verticalScale: number): number {
   let highest = -Infinity;
-  for (let k = 2; k < samples.length; k += 3) if (samples[k] / Q14 > highest) highest = samples[k] / Q14;
+  for (let k = GROUND; k < samples.length; k += SAMPLE) {
+    if (samples[k] / Q14 > highest) highest = samples[k] / Q14;
+  }
   for (const { bed = -Infinity } of stations) highest = Math.max(highest, bed * verticalScale);
   return highest;
 }
@@ -90,9 +113,11 @@ function* stationsOf({ points }: River, site: Site): Work<RiverPoint[]> {
     const b = points[i];
     const { from, to, steps } = stepsOf(a, b, site);
     for (let step = from > 0 ? 0 : 1; steps > 0 && step < steps + (to < 1 ? 1 : 0); step++) {
-      if (stations.push(pointBetween(a, b, from + (to - from) * step / steps)) % 256 === 0) yield;
+      stations.push(pointBetween(a, b, from + (to - from) * step / steps));
+      if (stations.length % PLACING_SLICE === 0) yield;
     }
-    if (stations.push(b) % 256 === 0) yield;
+    stations.push(b);
+    if (stations.length % PLACING_SLICE === 0) yield;
   }
   return stations;
 }
@@ -108,6 +133,7 @@ export function directionAt(stations: readonly Point[], i: number): Point {
   }
 }
 
+/** Samples the ground at stations about a cell apart. Where the river gives its own bed, no heights are asked for. */
 export function* survey(river: River, site: Site): Work<Survey> {
   const { cellSize, verticalScale, heightAt } = site;
   const slope = tanDegrees(river.valleyAngle);
@@ -119,24 +145,25 @@ export function* survey(river: River, site: Site): Work<Survey> {
     vertices.set(channelVertices(river, stations.slice(from, to)), from * VERTEX);
     for (let i = from, at = from * VERTEX; i < to; i++, at += VERTEX) {
       const reach = vertices[at + REACH] / Q14;
-      const floor = NARROW_FLOOR * cellSize * clamp(3 - 2 * reach / cellSize, 0, 1);
+      const floor = NARROW_FLOOR * cellSize * clamp(NARROW_CELLS - 2 * reach / cellSize, 0, 1);
       vertices[at + FLOOR] = toQ14(floor);
       vertices[at + REACH] = toQ14(Math.max(reach - floor, cellSize / 2));
       vertices[at + SLOPE] = slope;
       carved[i] = site.isChannel?.(stations[i].x, stations[i].y) ? 1 : 0;
       vertices[at + JOINED] = i < stations.length - 1 ? 1 : 0;
-      // Far enough out that the cells there are not the channel's own, if it has been carved before.
-      const out = (vertices[at + REACH] + vertices[at + FLOOR]) / Q14 + 1.5 * cellSize;
+      const out = (vertices[at + REACH] + vertices[at + FLOOR]) / Q14 + BANK_CLEARANCE * cellSize;
       const along = directionAt(stations, i);
-      for (let side = 0, k = i * SAMPLES; side < 3; side++, k += 3) {
-        const offset = side === 0 ? 0 : side === 1 ? out : -out;
+      for (let side = AXIS; side < SAMPLES; side += SAMPLE) {
+        const k = i * SAMPLES + side;
+        const toBank = side === LEFT ? out : -out;
+        const offset = side === AXIS ? 0 : toBank;
         const x = stations[i].x - offset * along.y;
         const y = stations[i].y + offset * along.x;
-        samples[k] = toQ14(x);
-        samples[k + 1] = toQ14(y);
-        samples[k + 2] = stations[i].bed === undefined ? toQ14(heightAt(x, y) * verticalScale) : NaN;
+        samples[k + X] = toQ14(x);
+        samples[k + Y] = toQ14(y);
+        samples[k + GROUND] = stations[i].bed === undefined ? toQ14(heightAt(x, y) * verticalScale) : NaN;
       }
     }
-  }, 64);
+  }, SAMPLING_SLICE);
   return { river, stations, vertices, samples, carved, cellSize: toQ14(cellSize) };
 }

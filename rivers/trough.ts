@@ -12,7 +12,9 @@
  */
 import { inSlices, type Work } from "../base/work.ts";
 
+/** Fixed-point steps in a world unit: 14 bits of fraction. */
 export const Q14 = 16384;
+/** World units as the nearest whole number of steps. Halves round up. */
 export const toQ14 = (value: number): number => Math.floor(value * Q14 + 0.5);
 
 /** A vertex. `FLOOR` is half the width of a level bottom; `JOINED` is 1 if a segment runs to the next vertex. */
@@ -28,8 +30,11 @@ const SPAN = 8;
 const JOINED = 9;
 const VERTEX = 10;
 
+/** The node that holds every segment. */
+const ROOT = 1;
+
 /** Exported as one object: V8 would not fold the constants into the search if each were an export. */
-export const LAYOUT = { X, Y, BED, DEPTH, REACH, FLOOR, SLOPE, LINEAR, SPAN, JOINED, VERTEX } as const;
+export const LAYOUT = { X, Y, BED, DEPTH, REACH, FLOOR, SLOPE, LINEAR, SPAN, JOINED, VERTEX, ROOT } as const;
 
 /** A node has a start `X`, `Y`, its lowest `BED` and `SLOPE`, its greatest `DEPTH`, `REACH` and `SPAN`, and these. */
 const SPREAD = 5;
@@ -41,18 +46,23 @@ const NODE = 12;
 
 /** Segments in a leaf. */
 const LEAF = 2;
-const ROOT = [1];
+const WHOLE_TREE = [ROOT];
+/** Room on a search's stack beyond its roots. It grows by at most one for each level of the tree. */
+const STACK_ROOM = 64;
+/** Nodes fitted in a slice. */
+const FIT_SLICE = 512;
 
 const steepened = (out: number, span: number): number =>
   out > span && span > 0 ? out + (out - span) * (out - span) / span / 2 : out;
 
 type Near = Record<"x" | "y" | "distance", number>;
 
+/** The search tree over some lines' vertices, laid end to end. `troughOf` makes one that is ready to search. */
 export class Trough {
   /** Whether the level that the last search found, if any, is inside the banks. */
   inChannel = false;
   readonly segments: number;
-  /** The first leaf. Node 1 is the root, and node n has the children 2n and 2n + 1. */
+  /** The first leaf. From `ROOT` down, node n has the children 2n and 2n + 1. */
   readonly leaves: number;
   private readonly nodes: Float64Array;
   /** The search under way. Fields, as numbers passed between calls may be boxed. */
@@ -60,8 +70,8 @@ export class Trough {
   private y = 0.5;
   private lowest = 0.5;
   private top = -1;
-  private stack = new Int32Array(64);
-  private bounds = new Float64Array(64);
+  private stack = new Int32Array(STACK_ROOM);
+  private bounds = new Float64Array(STACK_ROOM);
 
   /** `fit` must have covered every segment before a search. */
   constructor(readonly vertices: Float64Array) {
@@ -85,7 +95,7 @@ export class Trough {
     for (; first > 0; first >>= 1, last >>= 1) {
       yield* inSlices(last + 1 - first, (a, b) => {
         for (let node = first + a; node < first + b; node++) this.fitNode(node);
-      }, 512);
+      }, FIT_SLICE);
     }
   }
 
@@ -95,10 +105,16 @@ export class Trough {
     const first = this.firstOf(node);
     const end = this.endOf(node);
     nodes.fill(0, at, at + NODE);
-    nodes[at + BED] = nodes[at + BANK] = nodes[at + SLOPE] = Infinity;
+    nodes[at + BED] = Infinity;
+    nodes[at + BANK] = Infinity;
+    nodes[at + SLOPE] = Infinity;
     if (first === end) return;
-    const dx = nodes[at + DX] = vertices[end * VERTEX + X] - (nodes[at + X] = vertices[first * VERTEX + X]);
-    const dy = nodes[at + DY] = vertices[end * VERTEX + Y] - (nodes[at + Y] = vertices[first * VERTEX + Y]);
+    nodes[at + X] = vertices[first * VERTEX + X];
+    nodes[at + Y] = vertices[first * VERTEX + Y];
+    const dx = vertices[end * VERTEX + X] - nodes[at + X];
+    const dy = vertices[end * VERTEX + Y] - nodes[at + Y];
+    nodes[at + DX] = dx;
+    nodes[at + DY] = dy;
     nodes[at + INVERSE] = dx || dy ? 1 / (dx * dx + dy * dy) : 0;
     const take = (from: Float64Array, k: number, bank: number, spread: number): void => {
       nodes[at + BED] = Math.min(nodes[at + BED], from[k + BED]);
@@ -134,8 +150,9 @@ export class Trough {
     const py = y - nodes[at + Y];
     const dx = nodes[at + DX];
     const dy = nodes[at + DY];
-    const along = (px * dx + py * dy) * nodes[at + INVERSE];
-    const t = along < 0 ? 0 : along > 1 ? 1 : along;
+    let t = (px * dx + py * dy) * nodes[at + INVERSE];
+    if (t < 0) t = 0;
+    else if (t > 1) t = 1;
     return Math.sqrt((px - t * dx) * (px - t * dx) + (py - t * dy) * (py - t * dy));
   }
 
@@ -178,7 +195,8 @@ export class Trough {
     const dy = vertices[at + VERTEX + Y] - vertices[at + Y];
     const along = (x - vertices[at + X]) * dx + (y - vertices[at + Y]) * dy;
     const squared = dx * dx + dy * dy;
-    return along <= 0 ? 0 : along >= squared ? 1 : along / squared;
+    if (along <= 0) return 0;
+    return along >= squared ? 1 : along / squared;
   }
 
   /** The distance from (x, y) to a point on a segment. */
@@ -194,7 +212,7 @@ export class Trough {
   someWithin(
     { x, y, distance }: Near,
     found: (segment: number, share: number, away: number) => boolean,
-    node: number = 1,
+    node: number = ROOT,
   ): boolean {
     const first = this.firstOf(node);
     const end = this.endOf(node);
@@ -216,13 +234,14 @@ export class Trough {
 
   /** The lower of `ceiling` and the cut of every segment. */
   lowestAt(x: number, y: number, ceiling: number): number {
-    return this.lowestAmong(ROOT, x, y, ceiling);
+    return this.lowestAmong(WHOLE_TREE, x, y, ceiling);
   }
 
   /** The lower of `ceiling` and the cut of the segments under some nodes. The most promising are searched first. */
   lowestAmong(roots: readonly number[], x: number, y: number, ceiling: number): number {
-    if (this.stack.length < roots.length + 64) {
-      [this.stack, this.bounds] = [new Int32Array(2 * roots.length + 64), new Float64Array(2 * roots.length + 64)];
+    if (this.stack.length < roots.length + STACK_ROOM) {
+      this.stack = new Int32Array(2 * roots.length + STACK_ROOM);
+      this.bounds = new Float64Array(2 * roots.length + STACK_ROOM);
     }
     this.x = x;
     this.y = y;
@@ -231,7 +250,9 @@ export class Trough {
     for (let k = 0; k < roots.length; k++) this.consider(roots[k], 0);
     while (this.top >= 0) {
       const node = this.stack[this.top];
-      if (this.bounds[this.top--] >= this.lowest) continue;
+      const bound = this.bounds[this.top];
+      this.top--;
+      if (bound >= this.lowest) continue;
       const floor = this.top + 1;
       this.consider(2 * node, floor);
       this.consider(2 * node + 1, floor);
@@ -249,7 +270,8 @@ export class Trough {
     const { stack, bounds } = this;
     const bound = this.boundAt(node, this.distanceTo(node, this.x, this.y));
     if (bound >= this.lowest) return;
-    const top = ++this.top;
+    const top = this.top + 1;
+    this.top = top;
     const at = top > floor && bound > bounds[top - 1] ? top - 1 : top;
     stack[top] = stack[at];
     bounds[top] = bounds[at];
