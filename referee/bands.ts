@@ -4,6 +4,7 @@ import { anObject, type Check, checkOptions, orNull, rule, type Rules } from "..
 /** The least and the most that pass. Either may be infinite. */
 export type Band = readonly [min: number, max: number];
 
+/** The unit of each measure, or "" for a pure number. Reports list the measures in this order. */
 export const UNITS = {
   pits: "% of land",
   concavity: "",
@@ -19,6 +20,7 @@ export const UNITS = {
   drainageDensity: "km/km2",
 } as const;
 
+/** One of the figures that `measureTerrain` reports, and that a band can be set for. */
 export type MeasureName = keyof typeof UNITS;
 
 /** A band puts its measure into the verdict, and `null` takes it out. */
@@ -45,21 +47,26 @@ export const EVIDENCE: readonly MeasureName[] = ["pits", "concavity", "channelSl
 /** These fail a terrain if they can be taken. The rest only inform, as noise passes them or they depend on units. */
 export const FAULTS: readonly MeasureName[] = ["gridBias", "spikes"];
 
+/** Accepts a `Band`. Its ends may be equal or infinite, but not NaN. */
 export const band: Check = rule(
   "[min, max] with min no more than max",
   (value) =>
     Array.isArray(value) && value.length === 2 && value.every((end) => typeof end === "number") && value[0] <= value[1],
 );
 
+/** Accepts `Bands`, and refuses a name that is not a measure's. */
 export const checkBands: Check = (name, value) => {
   anObject(name, value);
   const rules = Object.fromEntries(Object.keys(UNITS).map((measure) => [measure, orNull(band)]));
   checkOptions(value as Bands, rules as Rules<Bands>);
 };
 
+/** A message rounds a value to this many significant digits, unless that would put it inside its band. */
+const SHOWN_DIGITS = 3;
+
 /** The words for a value that lies outside its band. */
 export function outside(name: string, { value, unit, band }: { value: number; unit: string; band: Band }): string {
-  const short = +value.toPrecision(3);
+  const short = +value.toPrecision(SHOWN_DIGITS);
   const shown = short < band[0] || short > band[1] ? short : value;
   return `${name} is ${shown}${unit && ` ${unit}`}, outside its band of ${band[0]} to ${band[1]}`;
 }

@@ -7,7 +7,14 @@ import { FEW_CELLS, fitSlope, type Land, type Reading, TOO_SMALL } from "./land.
 const PIT_DEPTH = 1e-5;
 /** A doubling of area with fewer channel cells is one short reach, and is left out of the fits. */
 const BIN_CELLS = 64;
+/** One bin for each doubling of area above the threshold: as many as a 32-bit count of cells can need. */
+const BINS = 32;
+/** A line fits any two points, so an exponent takes this many bins. */
+const FEWEST_BINS = 3;
+/** Cells in a slice. */
+const SLICE = 4096;
 
+/** A channel is a cell that at least `threshold` cells drain through. Outlets do not count as land. */
 export function* measureDrainage(
   { columns, heights, relief }: Land,
   { order, receiver, area }: FlowMap,
@@ -15,7 +22,7 @@ export function* measureDrainage(
 ): Work<Record<"pits" | "concavity" | "channelSlope" | "hackExponent", Reading>> {
   const filled = new Float32Array(heights.length);
   const longest = new Float32Array(heights.length);
-  const bins = Array.from({ length: 32 }, () => ({ cells: 0, area: 0, slope: 0, length: 0 }));
+  const bins = Array.from({ length: BINS }, () => ({ cells: 0, area: 0, slope: 0, length: 0 }));
   const hills = { cells: 0, slope: 0 };
   let land = 0;
   let pits = 0;
@@ -25,7 +32,7 @@ export function* measureDrainage(
       const next = receiver[cell];
       if (next >= 0) longest[next] = Math.max(longest[next], longest[cell] + stepLength(cell, next, columns));
     }
-  }, 4096);
+  }, SLICE);
   yield* inSlices(order.length, (from, to) => {
     for (let i = from; i < to; i++) {
       const cell = order[i];
@@ -48,11 +55,13 @@ export function* measureDrainage(
       bin.slope += slope;
       bin.length += longest[cell] + step;
     }
-  }, 4096);
+  }, SLICE);
   const exponent = (of: "slope" | "length", sign: number): Reading => {
     const points = bins.filter((bin) => bin.cells >= BIN_CELLS && bin[of] > 0)
       .map((bin) => [Math.log(bin.area / bin.cells), sign * Math.log(bin[of] / bin.cells)] as const);
-    return points.length < 3 ? "there are too few channels to span three doublings of area" : fitSlope(points);
+    return points.length < FEWEST_BINS
+      ? "there are too few channels to span three doublings of area"
+      : fitSlope(points);
   };
   const channels = land - hills.cells;
   const channelSlope = bins.reduce((sum, { slope }) => sum + slope, 0) / channels;

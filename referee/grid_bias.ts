@@ -7,6 +7,7 @@ import { ease, hypot } from "../grid/math.ts";
 import type { Work } from "../base/work.ts";
 import type { Land, Reading } from "./land.ts";
 
+/** A patch's side, in cells. */
 const SIDE = 64;
 /** Waves to a patch. */
 const FEWEST = SIDE / 16;
@@ -15,6 +16,13 @@ const MOST = SIDE / 4;
 const ENOUGH_CELLS = 96 * 96;
 /** More patches than about this add time and no certainty. */
 const PATCHES = 400;
+/** The 45 degrees from an axis to a diagonal are cut into three sectors, so a half turn has this many. */
+const SECTORS_IN_HALF_TURN = 12;
+const DIAGONAL_SECTOR = 2;
+/**
+ * Land with less mean power in every direction is smooth. Rounding heights to 24 bits makes about a thousandth of it.
+ */
+const LEAST_POWER = 1e-4;
 
 /** Waves of 0 to `MOST` cycles, one after another, each faded to nothing at the patch's ends. */
 const fadedWaves = (wave: (radians: number) => number): Float64Array =>
@@ -70,7 +78,8 @@ class Spectrum {
     }
     // The five-point curvature has a bias of its own, which this takes out.
     const gain = cycles ** 2 / (2 - Math.cos(2 * Math.PI * u / SIDE) - Math.cos(2 * Math.PI * v / SIDE));
-    const direction = Math.min(2, Math.floor(Math.atan(Math.min(u, v) / Math.max(u, v)) * 12 / Math.PI));
+    const fromAxis = Math.atan(Math.min(u, v) / Math.max(u, v));
+    const direction = Math.min(DIAGONAL_SECTOR, Math.floor(fromAxis * SECTORS_IN_HALF_TURN / Math.PI));
     // The longest waves are too few to share out evenly between directions, so they are faded in.
     const weight = (u && v ? 2 : 1) * ease(cycles / FEWEST - 1);
     this.power[direction] += weight * gain ** 2 * (a * a + b * b + c * c + d * d);
@@ -101,7 +110,6 @@ export function* measureGridBias(land: Land, cells: number): Work<Reading> {
     }
   }
   const means = spectrum.power.map((power, direction) => power / spectrum.waves[direction]);
-  // Rounding heights to 24 bits makes about a thousandth of this.
-  const smooth = Math.max(...means) < 1e-4;
+  const smooth = Math.max(...means) < LEAST_POWER;
   return smooth ? "the land is too smooth to have a direction" : Math.max(...means) / Math.min(...means);
 }

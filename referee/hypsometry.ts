@@ -2,10 +2,12 @@ import { show } from "../base/checks.ts";
 import type { Grid } from "../grid/grid.ts";
 import { inSlices, type Work } from "../base/work.ts";
 
+/** Keeps an exact quotient from falling just short of a whole number through rounding. */
+const NUDGE = 1e-9;
+
 /** Strahler's integral in thousandths, rounded down, from the sum of `count` heights above the lowest. */
 export function permille(sum: number, count: number, relief: number): number {
-  // The nudge keeps an exact quotient from falling just short through rounding.
-  return relief > 0 ? Math.floor(1000 * sum / (count * relief) + 1e-9) : -1;
+  return relief > 0 ? Math.floor(1000 * sum / (count * relief) + NUDGE) : -1;
 }
 
 /**
@@ -30,6 +32,7 @@ export function hypsometricPermille(heights: ArrayLike<number>): number {
   return permille(sum, heights.length, highest - lowest);
 }
 
+/** How a terrain's area is shared among its heights, which tells how far it has worn down. */
 export interface Hypsometry {
   /** Strahler's stage: young above 600 permille, monadnock below 350. */
   readonly stage: "young" | "mature" | "monadnock";
@@ -37,7 +40,16 @@ export interface Hypsometry {
   readonly curve: readonly number[];
 }
 
+/** The curve cuts the relief into this many equal steps. */
 const STEPS = 20;
+/** The integrals between Strahler's stages, in permille. */
+const YOUNG_ABOVE = 600;
+const MONADNOCK_BELOW = 350;
+
+function stageOf(integral: number): Hypsometry["stage"] {
+  if (integral > YOUNG_ABOVE) return "young";
+  return integral < MONADNOCK_BELOW ? "monadnock" : "mature";
+}
 
 /** Of the ground above the sea, which must reach from `base` to `relief` higher. */
 export function* measureHypsometry(
@@ -58,6 +70,5 @@ export function* measureHypsometry(
   for (let step = STEPS; step > 0; step--) above[step - 1] += above[step];
   const [cells] = above;
   const integral = permille(total, cells, relief);
-  const stage = integral > 600 ? "young" : integral < 350 ? "monadnock" : "mature";
-  return { integral, stage, curve: above.map((count) => count / cells) };
+  return { integral, stage: stageOf(integral), curve: above.map((count) => count / cells) };
 }

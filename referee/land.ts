@@ -14,6 +14,7 @@ export interface Land extends Grid {
 
 /** Fewer cells than this make no statistic. */
 export const FEW_CELLS = 64;
+/** Why a measure abstains when it has fewer than `FEW_CELLS` to go on. */
 export const TOO_SMALL = "there is too little land";
 
 /** The slope of the least-squares line through some points. */

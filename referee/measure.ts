@@ -22,6 +22,7 @@ import { FEW_CELLS, type Land, type Reading, TOO_SMALL } from "./land.ts";
 import { measureNetwork } from "./network.ts";
 import { measureSurface } from "./surface.ts";
 
+/** The units and the sea of a terrain to measure, and what it must score. */
 export interface MeasureOptions {
   /** World units in one unit of height. Only the slopes depend on it. Default 1. */
   verticalScale?: number;
@@ -31,9 +32,11 @@ export interface MeasureOptions {
   metresPerUnit?: number;
   /** A channel is a cell that at least this many cells drain through. Default 50. */
   channelCells?: number;
+  /** In place of those in `DEFAULT_BANDS`. A band puts its measure into the verdict, and `null` takes it out. */
   bands?: Bands;
 }
 
+/** One measure and its band. It has either a `value` and `passes`, or the reason that it `abstains`. */
 export type Measure =
   & {
     readonly unit: string;
@@ -46,20 +49,24 @@ export type Measure =
     | { readonly value?: undefined; readonly passes?: undefined; /** Why it has no value. */ readonly abstains: string }
   );
 
+/** Whether a terrain passes for one that rivers have cut, with the figures behind that. Plain data. */
 export interface TerrainReport {
   /** `"undecided"` if nothing fails, but a measure that a pass needs abstains. */
   readonly verdict: "pass" | "fail" | "undecided";
   /** What stands in the way of a pass. */
   readonly reasons: readonly string[];
+  /** Every measure, whether or not it counts towards the verdict. */
   readonly measures: Readonly<Record<MeasureName, Measure>>;
   /** The threshold behind the measures of channels, drainage density above all. */
   readonly channelCells: number;
+  /** The share of the land at each height. Left out if the terrain is flat or has no land. */
   readonly hypsometry?: Hypsometry;
   /** The share of the land in each 5 degrees of slope, from level to upright. */
   readonly slopes?: readonly number[];
 }
 
-type Survey = Record<MeasureName, Reading> & Pick<TerrainReport, "hypsometry" | "slopes">;
+/** What was measured, before any of it is held against a band. */
+type Readings = Record<MeasureName, Reading> & Pick<TerrainReport, "hypsometry" | "slopes">;
 
 const RULES: Rules<MeasureOptions> = {
   verticalScale: scale,
@@ -69,15 +76,28 @@ const RULES: Rules<MeasureOptions> = {
   bands: checkBands,
 };
 
+/** The default threshold of a channel, at which `DEFAULT_BANDS` were set. */
 const CHANNEL_CELLS = 50;
 /** The lowest part of the relief is coastal plain, where rivers end and hollows are not pits. */
 const SHORE = 0.03;
+const METRES_IN_KM = 1000;
 
 /** Checks and copies options. */
 export const checkMeasureOptions = (options: MeasureOptions): MeasureOptions =>
   structuredClone(checkOptions(options, RULES));
 
-function* survey(grid: Grid, options: MeasureOptions): Work<Survey | string> {
+/** Kilometres of channel in a square kilometre. `length` is that of all channels, in cells. */
+function drainageDensityOf(
+  length: number,
+  { inland, cellSize, metresPerUnit }: { inland: number; cellSize: number; metresPerUnit?: number },
+): Reading {
+  if (metresPerUnit === undefined) return "metresPerUnit was not given";
+  if (inland < FEW_CELLS) return TOO_SMALL;
+  return METRES_IN_KM * length / (inland * cellSize * metresPerUnit);
+}
+
+/** Every reading, or the reason that none can be taken. */
+function* takeReadings(grid: Grid, options: MeasureOptions): Work<Readings | string> {
   const { verticalScale = 1, metresPerUnit, channelCells = CHANNEL_CELLS } = options;
   const seaLevel = options.seaLevel ?? -Infinity;
   const { lowest, highest } = yield* rangeOf(grid);
@@ -91,7 +111,11 @@ function* survey(grid: Grid, options: MeasureOptions): Work<Survey | string> {
   const land: Land = { ...grid, relief, inland: new Uint8Array(grid.heights.length) };
   let inland = 0;
   yield* inSlices(land.inland.length, (from, to) => {
-    for (let i = from; i < to; i++) inland += land.inland[i] = +(flow.receiver[i] >= 0);
+    for (let i = from; i < to; i++) {
+      const drains = flow.receiver[i] >= 0 ? 1 : 0;
+      land.inland[i] = drains;
+      inland += drains;
+    }
   });
   const { length, ...horton } = yield* measureNetwork(yield* linksOf(flow, channelCells), grid.columns);
   return {
@@ -101,17 +125,18 @@ function* survey(grid: Grid, options: MeasureOptions): Work<Survey | string> {
     ...yield* measureDrainage(land, flow, channelCells),
     ...yield* measureSurface(land, verticalScale),
     gridBias: yield* measureGridBias(land, inland),
-    drainageDensity: metresPerUnit === undefined
-      ? "metresPerUnit was not given"
-      : inland < FEW_CELLS
-      ? TOO_SMALL
-      : 1000 * length / (inland * grid.cellSize * metresPerUnit),
+    drainageDensity: drainageDensityOf(length, { inland, cellSize: grid.cellSize, metresPerUnit }),
   };
+}
+
+function verdictOf(failures: readonly string[], doubts: readonly string[]): TerrainReport["verdict"] {
+  if (failures.length > 0) return "fail";
+  return doubts.length > 0 ? "undecided" : "pass";
 }
 
 /** `measureTerrain` in slices, for a grid and options that have been checked. */
 export function* measuring(grid: Grid, options: MeasureOptions): Work<TerrainReport> {
-  const found = yield* survey(grid, options);
+  const found = yield* takeReadings(grid, options);
   const { bands = {}, channelCells = CHANNEL_CELLS } = options;
   const measures = {} as Record<MeasureName, Measure>;
   const failures: string[] = [];
@@ -133,7 +158,7 @@ export function* measuring(grid: Grid, options: MeasureOptions): Work<TerrainRep
     }
   }
   return {
-    verdict: failures.length > 0 ? "fail" : doubts.length > 0 ? "undecided" : "pass",
+    verdict: verdictOf(failures, doubts),
     reasons: [...failures, ...doubts],
     measures,
     channelCells,

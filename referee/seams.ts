@@ -9,19 +9,29 @@ interface Line {
   readonly between: "columns" | "rows";
 }
 
+/** A border and how far it stands out. It shows as a seam if `ratio` is above `limit`. */
 export interface Seam extends Line {
   /** Its roughness over that of the ground around it: about 1 or less where there is no seam. */
   readonly ratio: number;
   readonly limit: number;
 }
 
-/** A short border can be rough by chance. Sound bakes reach 3.9 over 16 cells, and 1.5 over 128. */
-const usualLimit = (cells: number): number => Math.round(10 + 160 / Math.sqrt(cells)) / 10;
+/**
+ * A short border can be rough by chance: sound bakes reach 3.9 over 16 cells, and 1.5 over 128. So the usual limit is
+ * `base` + `chance` / sqrt(cells), in whole tenths.
+ */
+const LIMIT_TENTHS = { base: 10, chance: 160 };
+
+const usualLimit = (cells: number): number =>
+  Math.round(LIMIT_TENTHS.base + LIMIT_TENTHS.chance / Math.sqrt(cells)) / 10;
 
 /** Lines this far from a border are its yardstick. Nearer ones feel the seam themselves. */
 const BESIDE = [-6, -5, -4, -3, 3, 4, 5, 6];
 /** Along fewer cells, one gully looks like a seam. */
 const SHORTEST = 8;
+/** A yardstick is no less than these shares of the relief and of the greatest height: a little more than rounding. */
+const LEAST_OF_RELIEF = 1e-4;
+const LEAST_OF_HEIGHT = 1e-6;
 
 /** The mean of how far the step onto a line of cells differs from the steps before and after; NaN with no ground. */
 function roughness(
@@ -62,7 +72,8 @@ export function worstSeam(grid: Grid, chunkSize: number, limit?: number): Seam |
   // On smooth ground the yardstick is that of the whole map, or failing that a little more than rounding.
   const { lowest, highest } = complete(rangeOf(grid));
   const usual = borders.reduce((sum, { beside }) => sum + beside, 0) / borders.length;
-  const least = Math.max(usual, 1e-4 * (highest - lowest), 1e-6 * Math.abs(highest), Number.MIN_VALUE);
+  const rounding = Math.max(LEAST_OF_RELIEF * (highest - lowest), LEAST_OF_HEIGHT * Math.abs(highest));
+  const least = Math.max(usual, rounding, Number.MIN_VALUE);
   let worst: Seam | undefined;
   for (const { line, own, cells, beside } of borders) {
     const seam = { ...line, ratio: own / Math.max(beside, least), limit: limit ?? usualLimit(cells) };

@@ -3,7 +3,16 @@ import { hypot } from "../grid/math.ts";
 import { inSlices, type Work } from "../base/work.ts";
 import { FEW_CELLS, type Land, type Reading, TOO_SMALL } from "./land.ts";
 
+/** Slopes are counted in bins, which gives their ranks with no sorting. */
 const BINS_A_DEGREE = 10;
+/** A report's `slopes` are coarser: this many classes, each of so many degrees. */
+const CLASSES = 18;
+const CLASS_DEGREES = 5;
+/** The shares of the land that are gentler than `medianSlope` and than `steepSlope`. */
+const MEDIAN = 0.5;
+const STEEP = 0.95;
+/** Cells in a slice. */
+const SLICE = 4096;
 
 /** The slope, in degrees, that `rank` cells are gentler than. */
 function slopeAt(counts: Uint32Array, rank: number): number {
@@ -28,6 +37,7 @@ function* countSpikes({ columns, heights, inland }: Land, rise: number): Work<nu
   return spikes;
 }
 
+/** Slopes, in degrees, and spikes, as a percentage. Only inland cells count, as they have all their neighbours. */
 export function* measureSurface(
   land: Land,
   verticalScale: number,
@@ -47,13 +57,15 @@ export function* measureSurface(
       cells++;
     }
     rises += sum;
-  }, 4096);
+  }, SLICE);
   if (cells < FEW_CELLS) return { medianSlope: TOO_SMALL, steepSlope: TOO_SMALL, spikes: TOO_SMALL };
-  const slopes = new Array<number>(18).fill(0);
-  counts.forEach((count, bin) => slopes[Math.min(17, Math.floor(bin / 5 / BINS_A_DEGREE))] += count / cells);
+  const slopes = new Array<number>(CLASSES).fill(0);
+  counts.forEach((count, bin) => {
+    slopes[Math.min(CLASSES - 1, Math.floor(bin / CLASS_DEGREES / BINS_A_DEGREE))] += count / cells;
+  });
   return {
-    medianSlope: slopeAt(counts, 0.5 * cells),
-    steepSlope: slopeAt(counts, 0.95 * cells),
+    medianSlope: slopeAt(counts, MEDIAN * cells),
+    steepSlope: slopeAt(counts, STEEP * cells),
     spikes: 100 * (yield* countSpikes(land, rises / cells)) / cells,
     slopes,
   };
