@@ -18,7 +18,10 @@ function nextTask(): Promise<void> {
   if (setImmediate) return new Promise((resume) => setImmediate(resume));
   const { port1, port2 } = new MessageChannel();
   return new Promise((resume) => {
-    port1.onmessage = () => resume(port1.close());
+    port1.onmessage = () => {
+      port1.close();
+      resume();
+    };
     port2.postMessage(0);
   });
 }
@@ -53,16 +56,22 @@ export function* fill(
   }
 }
 
+/** The usual size of a slice, for a loop that does a few operations on each value. */
+const SLICE_VALUES = 8192;
+
 /** Calls `each` on consecutive ranges that cover 0 to `count`, a slice for each. */
-export function* inSlices(count: number, each: (from: number, to: number) => void, size: number = 8192): Work {
+export function* inSlices(count: number, each: (from: number, to: number) => void, size: number = SLICE_VALUES): Work {
   for (let from = 0; from < count; from += size) {
     each(from, Math.min(count, from + size));
     yield;
   }
 }
 
+/** Floats from one write to the next: half of a 4 KiB page, so that none is missed. */
+const TOUCH_STEP = 512;
+
 /** Writes to every page of an array, without changing it, so that a later slice need not wait for the memory. */
 export const touch = (array: Float32Array): Work =>
   inSlices(array.length, (from, to) => {
-    for (let i = from; i < to; i += 512) array.fill(array[i], i, i + 1);
+    for (let i = from; i < to; i += TOUCH_STEP) array.fill(array[i], i, i + 1);
   }, FILL_VALUES / 2);

@@ -6,4 +6,5 @@ export interface Heightfield {
   readonly absent: (Uint8Array | undefined)[];
 }
 
+/** Empty stores, for one world's `Heightfield`. */
 export const createHeightfield = (): Heightfield => ({ heights: [], absent: [] });

@@ -8,4 +8,5 @@ export interface Maps {
   readonly deposits: Float32Array[];
 }
 
+/** Empty stores, for one world's `Maps`. */
 export const createMaps = (): Maps => ({ flow: [], wear: [], deposits: [] });

@@ -4,9 +4,11 @@ export interface MeiState {
   readonly water: Float32Array[];
   /** The ground in the water, as the height it would add to the cell. */
   readonly sediment: Float32Array[];
-  /** In world units a tick. */
+  /** The water's velocity along x, in world units a tick. */
   readonly velocityX: Float32Array[];
+  /** Its velocity along y, in the same units. */
   readonly velocityY: Float32Array[];
 }
 
+/** Empty stores, for one world's `MeiState`. */
 export const createMeiState = (): MeiState => ({ water: [], sediment: [], velocityX: [], velocityY: [] });

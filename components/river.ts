@@ -4,4 +4,5 @@ export interface River {
   readonly rivers: number[][];
 }
 
+/** Empty stores, for one world's `River`. The name `createRiver` belongs to the line on the map. */
 export const createRiverComponent = (): River => ({ rivers: [] });

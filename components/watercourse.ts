@@ -6,4 +6,5 @@ export interface Watercourse {
   readonly courses: (readonly Course[])[];
 }
 
+/** Empty stores, for one world's `Watercourse`. */
 export const createWatercourse = (): Watercourse => ({ courses: [] });

@@ -32,12 +32,18 @@ export class BucketQueue {
   /** The next cell, or -1 if there is none. */
   pop(): number {
     const { filled, filledWords } = this;
-    while (filledWords[this.lowest] === 0) if (++this.lowest === filledWords.length) return --this.lowest, -1;
+    while (filledWords[this.lowest] === 0) {
+      if (this.lowest === filledWords.length - 1) return -1;
+      this.lowest++;
+    }
     const word = this.lowest << 5 | lowestBit(filledWords[this.lowest]);
     const bucket = word << 5 | lowestBit(filled[word]);
     const cell = this.first[bucket];
     if (cell !== this.last[bucket]) this.first[bucket] = this.next[cell];
-    else if ((filled[word] &= ~(1 << bucket)) === 0) filledWords[word >> 5] &= ~(1 << word);
+    else {
+      filled[word] &= ~(1 << bucket);
+      if (filled[word] === 0) filledWords[word >> 5] &= ~(1 << word);
+    }
     return cell;
   }
 }

@@ -13,6 +13,7 @@ export const VOID = 2 ** 30;
 export const grainHeight = (cellSize: number, verticalScale: number): number =>
   cellSize / verticalScale / GRAINS_PER_CELL;
 
+/** The nearest whole number of grains, each `grain` high. Halves round up, and the limit is not checked. */
 export const toGrains = (height: number, grain: number): number => Math.floor(height / grain + 0.5);
 
 /** The same bits as the view kernel gives. */

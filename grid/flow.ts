@@ -7,6 +7,7 @@ import { BucketQueue } from "./bucket_queue.ts";
 import { type Grid, rangeOf } from "./grid.ts";
 import { inSlices, type Work } from "../base/work.ts";
 
+/** The ground as trees of cells that drain into each other, with an outlet at the root of each. */
 export interface FlowMap {
   /** The ground cells, each after the cell that it drains to. */
   readonly order: Int32Array;
@@ -21,6 +22,11 @@ const QUEUED = 1;
 const DONE = 2;
 const NO_GROUND = 3;
 const SLICE_CELLS = 2048;
+/**
+ * The queue sorts heights into so many buckets a cell and some to spare, up to `most`. Within one it keeps no order of
+ * height.
+ */
+const BUCKETS = { perCell: 4, spare: 64, most: 2 ** 18 };
 
 /** The distance from a cell to its receiver, in cells. */
 export function stepLength(cell: number, receiver: number, columns: number): number {
@@ -39,7 +45,7 @@ class Flood {
 
   constructor(private readonly grid: Grid, private readonly lowest: number, highest: number) {
     const cells = grid.heights.length;
-    const buckets = Math.min(2 ** 18, 4 * cells + 64);
+    const buckets = Math.min(BUCKETS.most, BUCKETS.perCell * cells + BUCKETS.spare);
     const row = grid.columns;
     this.order = new Int32Array(cells);
     this.receiver = new Int32Array(cells);
@@ -73,7 +79,8 @@ class Flood {
       const cell = this.queue.pop();
       if (cell < 0) return false;
       state[cell] = DONE;
-      this.order[this.reached++] = cell;
+      this.order[this.reached] = cell;
+      this.reached++;
       const inland = receiver[cell] >= 0;
       const height = heights[cell];
       // A step that wraps around a row ends on another outlet, which is already queued.
@@ -95,6 +102,9 @@ class Flood {
   }
 }
 
+/**
+ * Gives every ground cell a path to an outlet: the edge, a cell beside an absent one, or ground no higher than the sea.
+ */
 export function* routeFlow(grid: Grid, seaLevel: number = -Infinity): Work<FlowMap> {
   const { lowest, highest } = yield* rangeOf(grid);
   const flood = new Flood(grid, lowest, highest);

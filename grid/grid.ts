@@ -3,16 +3,21 @@ import { inSlices, type Work } from "../base/work.ts";
 
 /** A position in world units. */
 export interface Point {
+  /** Grows with a grid's columns. */
   x: number;
+  /** Grows with a grid's rows. It lies along the ground, and is not a height. */
   y: number;
 }
 
 /** A heightmap. Cell (i, j) is at index `j * columns + i` and lies at `origin` + (i, j) * `cellSize`. */
 export interface Grid {
+  /** Cells along x; 1 or more. */
   columns: number;
+  /** Cells along y; 1 or more. */
   rows: number;
   /** The distance between neighbouring cells, in world units. */
   cellSize: number;
+  /** One for each cell, row by row, in height units. They must be finite, except in absent cells. */
   heights: Float32Array;
   /** Nonzero where there is no ground. Heights there are ignored. */
   absent?: Uint8Array;
@@ -20,6 +25,7 @@ export interface Grid {
   origin?: Point;
 }
 
+/** Only tells a grid from some other argument, by its having `heights`. `checkShape` and `checkGrid` go further. */
 export const aGrid: Check = rule(
   "an object with columns, rows, cellSize and heights",
   (value) => "heights" in Object(value),
@@ -40,6 +46,7 @@ export function checkShape(grid: Grid): void {
 export const nameCell = ({ columns, heights }: Grid, i: number): string =>
   `heights[${i}] (column ${i % columns}, row ${Math.floor(i / columns)}) is ${heights[i]}`;
 
+/** Throws unless a grid has a valid shape and all its ground is finite. The error names the first bad cell. */
 export function checkGrid(grid: Grid): void {
   checkShape(grid);
   const { heights, absent } = grid;
@@ -75,6 +82,9 @@ export function gridBytes(columns: number, rows: number): number {
   return columns * rows * Float32Array.BYTES_PER_ELEMENT;
 }
 
+/** Cells in a slice that only compares them. */
+const RANGE_SLICE = 32768;
+
 /** The lowest and the highest ground: infinite, and the wrong way round, if there is none. */
 export function* rangeOf({ heights, absent }: Grid): Work<{ lowest: number; highest: number }> {
   const range = { lowest: Infinity, highest: -Infinity };
@@ -86,7 +96,7 @@ export function* rangeOf({ heights, absent }: Grid): Work<{ lowest: number; high
       if (heights[i] > highest) highest = heights[i];
     }
     Object.assign(range, { lowest, highest });
-  }, 32768);
+  }, RANGE_SLICE);
   return range;
 }
 

@@ -3,6 +3,9 @@ import { checkOptions, scale } from "../base/checks.ts";
 
 /** Towards the light: from the upper left, 45 degrees up. */
 const SUN = { x: -0.56, y: -0.43, up: 0.708 };
+/** The grey of ground in full shadow, which keeps it apart from absent cells, and what full light adds to it. */
+const SHADOW = 20;
+const LIGHT = 235;
 
 /** Shaded relief, one grey byte a cell. Absent cells are black. */
 export function hillshade(grid: Grid, options: { verticalScale?: number } = {}): Uint8Array {
@@ -21,7 +24,7 @@ export function hillshade(grid: Grid, options: { verticalScale?: number } = {}):
       const dx = slope(i, x > 0 ? i - 1 : i, x < columns - 1 ? i + 1 : i);
       const dy = slope(i, y > 0 ? i - columns : i, y < rows - 1 ? i + columns : i);
       const lit = (SUN.up - SUN.x * dx - SUN.y * dy) / Math.sqrt(1 + dx * dx + dy * dy);
-      shade[i] = 20 + 235 * Math.max(0, lit);
+      shade[i] = SHADOW + LIGHT * Math.max(0, lit);
     }
   }
   return shade;

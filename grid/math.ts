@@ -1,30 +1,44 @@
 /** `Math.sin` and its kin differ between engines. These use only arithmetic that IEEE 754 defines to the bit. */
 
+/** The sine's series runs to the power after this. Within a quarter turn of zero, later terms are below rounding. */
+const SERIES_ORDER = 20;
+/** The binary places of an exponent that `power` takes into account. */
+const EXPONENT_BITS = 32;
+
+/** The sine, by Taylor's series about the nearest multiple of pi. */
 export function sin(radians: number): number {
   const halfTurns = Math.round(radians / Math.PI);
   const x = radians - halfTurns * Math.PI;
   let series = 1;
-  for (let n = 20; n > 0; n -= 2) series = 1 - series * x * x / (n * (n + 1));
+  for (let n = SERIES_ORDER; n > 0; n -= 2) series = 1 - series * x * x / (n * (n + 1));
   return (halfTurns % 2 ? -x : x) * series;
 }
 
+/** The cosine, with the same bits in every engine. */
 export const cos = (radians: number): number => sin(radians + Math.PI / 2);
 
+/** The rise over run of a slope given in degrees, with the same bits in every engine. */
 export const tanDegrees = (degrees: number): number => sin(degrees * Math.PI / 180) / cos(degrees * Math.PI / 180);
 
+/** The length of (x, y). Unlike `Math.hypot`, it does not guard against the squares overflowing. */
 export const hypot = (x: number, y: number): number => Math.sqrt(x * x + y * y);
 
 /** `base` to a power from 0 to 1, as a product of repeated square roots. */
 export function power(base: number, exponent: number): number {
   let result = 1;
   let root = base;
-  for (let left = exponent, bit = 0; bit < 32; bit++, left *= 2, root = Math.sqrt(root)) {
-    if (left >= 1) [result, left] = [result * root, left - 1];
+  for (let left = exponent, bit = 0; bit < EXPONENT_BITS; bit++, left *= 2, root = Math.sqrt(root)) {
+    if (left >= 1) {
+      result *= root;
+      left -= 1;
+    }
   }
   return result;
 }
 
+/** The nearest value from `min` to `max`. NaN stays NaN. */
 export const clamp = (value: number, min: number, max: number): number => Math.min(max, Math.max(min, value));
+/** The value a share of the way from `a` to `b`. A share outside 0 to 1 carries on past them. */
 export const mix = (a: number, b: number, share: number): number => a + (b - a) * share;
 
 /** Rises from 0 to 1 as `share` does, level at both ends. */

@@ -7,13 +7,15 @@ export function stir(hash: number, value: number): number {
   return twice ^ twice >>> 13;
 }
 
+type Recipe = Readonly<Record<"side" | "blurs" | "deviation", number>>;
+
 interface Pattern {
   readonly side: number;
   readonly values: Float32Array;
 }
 
 /** Blurred white noise that wraps around. A binomial blur is round, so the pattern favours no direction. */
-function pattern(side: number, blurs: number, deviation: number): Pattern {
+function pattern({ side, blurs, deviation }: Recipe): Pattern {
   let values = new Float32Array(side * side);
   let turned = new Float32Array(side * side);
   for (let i = 0; i < values.length; i++) values[i] = stir(stir(side, i), i) / 2 ** 31;
@@ -23,16 +25,25 @@ function pattern(side: number, blurs: number, deviation: number): Pattern {
         turned[x * side + y] = values[row + (x + side - 1) % side] + 2 * values[row + x] + values[row + (x + 1) % side];
       }
     }
-    [values, turned] = [turned, values];
+    const spare = values;
+    values = turned;
+    turned = spare;
   }
   const gain = deviation / Math.sqrt(values.reduce((sum, value) => sum + value * value, 0) / values.length);
   return { side, values: values.map((value) => value * gain) };
 }
 
+/** Each pattern's side in cells, how many times it is blurred, and its standard deviation. */
+const FINE: Recipe = { side: 197, blurs: 1, deviation: 0.33 };
+const BROAD: Recipe = { side: 151, blurs: 8, deviation: 0.22 };
+
 let patterns: Pattern[] | undefined;
 
 /** Two patterns whose sides share no factor, so that their sum repeats only after tens of thousands of cells. */
-export const rockPatterns = (): Pattern[] => patterns ??= [pattern(197, 1, 0.33), pattern(151, 8, 0.22)];
+export function rockPatterns(): Pattern[] {
+  patterns ??= [pattern(FINE), pattern(BROAD)];
+  return patterns;
+}
 
 /** Fills a row with how weak the rock is, from -1 to 1, starting at the world's cell (x, y). */
 export function rockNoise(row: Float32Array, { x, y }: { x: number; y: number }, seed: number): void {

@@ -6,12 +6,14 @@ export interface Rect {
   rows: number;
 }
 
+/** Whether it has no cells. A side may be negative, as after `intersection`. */
 export const isEmpty = ({ columns, rows }: Rect): boolean => columns <= 0 || rows <= 0;
 
 /** Whether two rectangles share any cell. */
 export const overlaps = (a: Rect, b: Rect): boolean =>
   a.x < b.x + b.columns && b.x < a.x + a.columns && a.y < b.y + b.rows && b.y < a.y + a.rows;
 
+/** A rectangle with `by` more cells on each of its four sides, or fewer if that is negative. */
 export const grown = ({ x, y, columns, rows }: Rect, by: number): Rect => ({
   x: x - by,
   y: y - by,
@@ -19,6 +21,7 @@ export const grown = ({ x, y, columns, rows }: Rect, by: number): Rect => ({
   rows: rows + 2 * by,
 });
 
+/** The cells in both. If there are none, a side is zero or negative: test with `isEmpty`. */
 export function intersection(a: Rect, b: Rect): Rect {
   const x = Math.max(a.x, b.x);
   const y = Math.max(a.y, b.y);
@@ -43,6 +46,7 @@ export function union(a: Rect, b: Rect): Rect {
   };
 }
 
+/** An empty rectangle, which adds nothing to a `union`. */
 export const NOWHERE: Rect = Object.freeze({ x: 0, y: 0, columns: 0, rows: 0 });
 
 /** The blocks of a lattice that a rectangle touches, as a rectangle of blocks. */

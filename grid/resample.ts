@@ -1,23 +1,28 @@
 /** Halving and doubling a field of values. A coarse cell covers two by two fine ones. */
 import { inSlices, type Work } from "../base/work.ts";
 
+/** One value for each cell, row by row, with no place or scale. NaN marks a gap. */
 export interface Field {
   readonly columns: number;
   readonly rows: number;
   readonly values: Float32Array;
 }
 
+/** A new field of zeros with the given shape. */
 export const fieldLike = ({ columns, rows }: Omit<Field, "values">): Field => ({
   columns,
   rows,
   values: new Float32Array(columns * rows),
 });
 
+/** Cells in a slice, by the work that each takes. */
+const SLICES = { search: 32768, copy: 16384, usual: 4096, bicubic: 2048 };
+
 /** Calls `each` for every row, in slices of about `cells` cells. */
 export function eachRow(
   { columns, rows }: Omit<Field, "values">,
   each: (y: number) => void,
-  cells: number = 4096,
+  cells: number = SLICES.usual,
 ): Work {
   return inSlices(rows, (from, to) => {
     for (let y = from; y < to; y++) each(y);
@@ -35,7 +40,9 @@ export function* halved({ columns, rows, values }: Field, slopes: boolean = fals
         const i = 2 * x + (k & 1);
         const j = 2 * y + (k >> 1);
         const at = Math.min(rows - 1, j) * columns + Math.min(columns - 1, i);
-        const back = slopes ? (i === columns && i > 1 ? 1 : 0) + (j === rows && j > 1 ? columns : 0) : 0;
+        const backColumn = slopes && i === columns && i > 1 ? 1 : 0;
+        const backRow = slopes && j === rows && j > 1 ? columns : 0;
+        const back = backColumn + backRow;
         const value = values[at] + (values[at] - values[at - back] || 0);
         if (Number.isNaN(value)) continue;
         sum += value;
@@ -47,6 +54,7 @@ export function* halved({ columns, rows, values }: Field, slopes: boolean = fals
   return half;
 }
 
+/** Cells of margin: a cubic reads two beyond its place, and a shift moves that by under two more. */
 const PAD = 4;
 
 /** A copy inside a margin in which its slopes carry on, so that its edges are not flattened. */
@@ -63,7 +71,7 @@ function* padded({ columns, rows, values }: Field): Work<Field> {
   yield* eachRow({ columns, rows }, (y) => {
     out.set(values.subarray(y * columns, (y + 1) * columns), (y + PAD) * wide.columns + PAD);
     extend((y + PAD) * wide.columns + PAD, 1, columns);
-  }, 16384);
+  }, SLICES.copy);
   for (let x = 0; x < wide.columns; x++) extend(PAD * wide.columns + x, wide.columns, rows);
   return wide;
 }
@@ -98,7 +106,7 @@ export function* doubled(
         w - (w | 0),
       );
     }
-  }, 2048);
+  }, SLICES.bicubic);
   return fine;
 }
 
@@ -106,9 +114,14 @@ export function* doubled(
 export function* fillGaps(field: Field): Work {
   const { values } = field;
   let gaps = false;
-  yield* inSlices(values.length, (from, to) => gaps ||= values.subarray(from, to).includes(NaN), 32768);
+  yield* inSlices(values.length, (from, to) => {
+    gaps ||= values.subarray(from, to).includes(NaN);
+  }, SLICES.search);
   if (!gaps) return;
-  if (values.length === 1) return void values.fill(0);
+  if (values.length === 1) {
+    values[0] = 0;
+    return;
+  }
   const half = yield* halved(field);
   yield* fillGaps(half);
   const smooth = yield* doubled(half, field);
@@ -119,7 +132,10 @@ export function* fillGaps(field: Field): Work {
 
 /** Only what is wider than about 2 to the power `halvings` cells. NaN is left out. */
 export function* smoothed(field: Field, halvings: number): Work<Field> {
-  if (halvings <= 0) return yield* fillGaps(field), field;
+  if (halvings <= 0) {
+    yield* fillGaps(field);
+    return field;
+  }
   return yield* doubled(yield* smoothed(yield* halved(field), halvings - 1), field);
 }
 

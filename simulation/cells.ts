@@ -10,6 +10,7 @@ import { grainOf } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
 import { indexOf, type Tile } from "./tiles.ts";
 
+/** The tile whose block holds cell (x, y), if there is one. The cell itself may have no ground. */
 export function tileAt({ byKey, layout }: Simulation, x: number, y: number): Tile | undefined {
   return byKey.get(blockKey(Math.floor(x / layout.columns), Math.floor(y / layout.rows)));
 }
@@ -30,6 +31,7 @@ export function grainsAt(sim: Simulation, x: number, y: number): number {
 export const toField = ({ layout }: Simulation, field: Numeric): number =>
   (field.value - bed.value) * layout.planeBytes / 4;
 
+/** The sea's level in grains. With no sea it is below any ground, so comparisons need no special case. */
 export const seaInGrains = ({ physics }: Simulation): number =>
   physics.seaLevel === null ? -VOID : toGrains(physics.seaLevel, grainOf(physics));
 

@@ -24,6 +24,7 @@ import { WORKERS_RULE } from "./threads/team.ts";
 import { allCores } from "./threads/pool.ts";
 import { complete, completeAsync, type Work } from "../base/work.ts";
 
+/** The scale and physics of a run of `erodeGrid`, its length, and the memory that it uses. */
 export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
   /** How long to erode. Default 1000. */
   ticks?: number;
@@ -33,10 +34,13 @@ export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
   memory?: WebAssembly.Memory;
 }
 
+/** A terrain after some ticks. Erode it again, or give it to `addTerrain`, as it is. */
 export interface ErodeResult extends ErodedGrid {
+  /** Accounts for every grain of the input: on the ground, in the water, or washed over the border. */
   ledger: Ledger;
 }
 
+/** The rules of `ErodeOptions`. Limits that depend on the grid are checked by `prepareGrid`. */
 export const ERODE_RULES: Rules<ErodeOptions> = {
   ...TERRAIN_RULES,
   ...PHYSICS_RULES,
@@ -48,10 +52,17 @@ export const ERODE_RULES: Rules<ErodeOptions> = {
   memory: rule("a WebAssembly.Memory", (value) => value instanceof WebAssembly.Memory),
 };
 
+const DEFAULT_TICKS = 1000;
+/**
+ * Tiles' sides, in cells. A grid no more than `upTo` cells across gets small ones, as large ones would be largely
+ * empty.
+ */
+const TILE_SIDES = { small: 32, upTo: 96, large: 128 };
+
 /** Tiles come in few sizes, as each size needs its own programs. */
 export function layoutFor(columns: number, rows: number): Layout {
-  const side = (cells: number): number => cells > 96 ? 128 : 32;
-  return createLayout(side(Math.min(columns, rows)), side(Math.min(columns, rows)));
+  const side = Math.min(columns, rows) > TILE_SIDES.upTo ? TILE_SIDES.large : TILE_SIDES.small;
+  return createLayout(side, side);
 }
 
 /** The size of the `WebAssembly.Memory` that `erodeGrid` needs: a whole number of 65,536-byte pages. */
@@ -126,10 +137,11 @@ export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pi
   return { sim, load: loadGround(sim, ground), read };
 }
 
+/** The one body of `erodeGrid` and of its async and GPU forms. The options must have been checked. */
 export function* eroding(grid: Terrain, given: ErodeOptions, runner: Runner): Work<ErodeResult> {
   const { sim, load, read } = prepareGrid(grid, given, runner);
   yield* load;
-  yield* runner.run(sim, given.ticks ?? 1000, () => {});
+  yield* runner.run(sim, given.ticks ?? DEFAULT_TICKS, () => {});
   return read();
 }
 
@@ -145,6 +157,7 @@ export function erodeGrid(grid: Terrain, options: ErodeOptions = {}): ErodeResul
   return complete(eroding(grid, checkOptions(options, ERODE_RULES), THIS_THREAD));
 }
 
+/** How an async function shares out its work, and how it is stopped. Neither changes the bits of a result. */
 export interface ThreadOptions {
   /** How many worker threads. Default: one for each core. With 0 it works on this thread, a few milliseconds at a time. */
   workers?: number;
@@ -152,6 +165,7 @@ export interface ThreadOptions {
   signal?: AbortSignal;
 }
 
+/** The rules of `ThreadOptions`, to add to those of the work itself. */
 export const THREAD_RULES: Rules<ThreadOptions> = { workers: WORKERS_RULE, signal };
 
 /** `erodeGrid` on worker threads, with the same bits. The input is copied before this returns. */

@@ -36,6 +36,7 @@ export interface Tally {
   highest: number;
 }
 
+/** Counts a part's cells afresh. If none has ground, `lowest` is `VOID` and `highest` is `-VOID`. */
 export function tally(sim: Simulation, part: Part): Tally {
   const { ints } = sim.arena;
   const first = indexOf(sim, part, bed);
@@ -59,6 +60,7 @@ export function tally(sim: Simulation, part: Part): Tally {
   return { cells, ground, suspended, lowest, highest };
 }
 
+/** The grains that have washed over an open border from a tile, as the kernels count them in its header. */
 export const exportsOf = ({ arena }: Simulation, tile: Tile): bigint =>
   new BigInt64Array(arena.ints.buffer, tile.address + HEADER.exported, 1)[0];
 
@@ -74,6 +76,9 @@ export function* countLedger(sim: Simulation): Work<Ledger> {
   return yield* ledgerOf(sim, total);
 }
 
+/** A slice reads the exports of this many tiles. */
+const TILES_IN_SLICE = 128;
+
 /** The ledger, given what a count of the cells found. */
 export function* ledgerOf(
   sim: Simulation,
@@ -83,7 +88,7 @@ export function* ledgerOf(
   let { exported } = sim.ledger;
   for (const tile of sim.list) {
     exported += exportsOf(sim, tile);
-    if (tile.slot % 128 === 127) yield;
+    if (tile.slot % TILES_IN_SLICE === TILES_IN_SLICE - 1) yield;
   }
   return {
     bed: Number(ground),

@@ -67,6 +67,7 @@ export interface PhysicsOptions {
   seaLevel?: number | null;
 }
 
+/** The rules of `TerrainOptions`. */
 export const TERRAIN_RULES: Rules<TerrainOptions> = {
   verticalScale: scale,
   border: oneOf(["open", "closed"]),
@@ -74,6 +75,7 @@ export const TERRAIN_RULES: Rules<TerrainOptions> = {
   maps: flag,
 };
 
+/** The rules of `PhysicsOptions`. `resolvePhysics` checks the limits that depend on the scale. */
 export const PHYSICS_RULES: Rules<PhysicsOptions> = {
   preset: oneOf(Object.keys(PRESETS)),
   rain: notNegative,
@@ -107,6 +109,14 @@ const USUAL_CAPACITY = 6000;
 const USUAL_CUTTING = 1.5e-3;
 /** Water thinner than this many grains vanishes, unless the rain itself is finer. */
 const TRACE = 1 / 64;
+/** Under finer rain the trace is one of this many parts of a tick's rain, so that the rain can still gather. */
+const TRACES_IN_RAIN = 16;
+/** At full `rockVariation`, the slope that stands differs by up to this share either way. */
+const TALUS_VARIATION = 0.5;
+/** Ground slides to this many neighbours, and is stable while their shares add up to no more than the whole. */
+const NEIGHBOURS = 8;
+/** At full `creep`, this many 4096ths of a drop count as excess. */
+const FULL_CREEP = 256;
 
 const DEFAULTS: Omit<Physics, "cellSize" | "rain"> = {
   verticalScale: 1,
@@ -131,6 +141,7 @@ const DEFAULTS: Omit<Physics, "cellSize" | "rain"> = {
   seaLevel: null,
 };
 
+/** The height of one grain at a simulation's scale, in height units. */
 export const grainOf = ({ cellSize, verticalScale }: Physics): number => grainHeight(cellSize, verticalScale);
 
 /** Fills in the defaults, and checks the limits that depend on the scale. Other options are passed over. */
@@ -155,6 +166,9 @@ export function resolvePhysics(cellSize: number, options: TerrainOptions & Physi
   return physics;
 }
 
+/**
+ * The physics in the kernels' units: grains, cells and ticks. It leaves out `overhang`, which only `talusPass` uses.
+ */
 export function settingsOf(physics: Physics): Partial<Settings> {
   const { strength, rockVariation } = physics;
   const grain = grainOf(physics);
@@ -165,16 +179,16 @@ export function settingsOf(physics: Physics): Partial<Settings> {
     rain,
     keep: 1 - physics.friction,
     retain: 1 - physics.evaporation,
-    trace: rain > 0 ? Math.min(TRACE, rain / 16) : TRACE,
+    trace: rain > 0 ? Math.min(TRACE, rain / TRACES_IN_RAIN) : TRACE,
     capacity: strength * physics.capacity * USUAL_CAPACITY / GRAINS_PER_CELL,
     cutting,
     cuttingSpread: cutting * rockVariation,
     threshold: strength * physics.threshold * USUAL_CUTTING * GRAINS_PER_CELL,
     settling: physics.settling,
     talus,
-    talusSpread: talus * rockVariation * 0.5,
-    talusShare: Math.ceil(physics.talusRate * WHOLE / 8),
-    creep: Math.ceil(physics.creep * 256),
+    talusSpread: talus * rockVariation * TALUS_VARIATION,
+    talusShare: Math.ceil(physics.talusRate * WHOLE / NEIGHBOURS),
+    creep: Math.ceil(physics.creep * FULL_CREEP),
     seaLevel: toGrains(physics.seaLevel ?? 0, grain),
     strataRate: physics.strata > 0 ? Math.min(1, grain / physics.strata) : 0,
     strataContrast: physics.strataContrast,

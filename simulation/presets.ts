@@ -1,5 +1,6 @@
 /** Kinds of landscape, shared by the bake and the live systems. */
 
+/** A kind of landscape. It only sets defaults, so any option given beside it wins. */
 export type PresetName = "mountains" | "alpine" | "badlands" | "rolling hills" | "mesas";
 
 /** The options of the physics that a preset may set. */
@@ -14,6 +15,7 @@ type PresetOption =
   | "talusEvery"
   | "threshold";
 
+/** How a kind of landscape differs from `"mountains"`, whose factors are all 1. */
 export interface Preset {
   /** In place of the usual defaults. `strata` is in cell widths here. */
   readonly physics: Partial<Record<PresetOption, number>>;
@@ -25,6 +27,7 @@ export interface Preset {
   readonly steepness: number;
 }
 
+/** Every preset, in the order that messages and the command line list them. */
 export const PRESETS: Readonly<Record<PresetName, Preset>> = {
   mountains: { physics: {}, coarse: 1, fine: 1, sharpness: 1, steepness: 1 },
   alpine: {

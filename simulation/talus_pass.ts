@@ -7,8 +7,11 @@ import { bed } from "../kernels/state.ts";
 import { limitedTalusKernel, shareTalusKernel, TALUS_HEIGHT_LIMIT, voxelTalusKernel, WHOLE } from "../kernels/talus.ts";
 import { allocate, type Arena, checkAddressable, createArena, reserve, writeSettings } from "./arena.ts";
 
+/** The shape of the heights that `talusPass` is given, and how they slide. Heights and `talus` share one unit. */
 export interface TalusOptions {
+  /** Cells in a row. Cell (i, j) is at index `j * columns + i`. */
   columns: number;
+  /** The heights must have exactly `columns * rows` values. */
   rows: number;
   /** The greatest difference in height that stands between neighbours. */
   talus: number;
@@ -27,6 +30,12 @@ const VOXEL: Recipe = { name: "voxel talus", build: voxelTalusKernel, alone: tru
 const SHARE: Recipe = { name: "share talus", build: shareTalusKernel, alone: true };
 const LIMITED: Recipe = { name: "limited talus", build: limitedTalusKernel, alone: true };
 const LAYOUT = createLayout(512, 64);
+
+/** Up to a quarter, the shares to four neighbours cannot add up to more than the whole, so they need no limit. */
+function recipeFor(fluxQ14: number): Recipe {
+  if (fluxQ14 === 0) return VOXEL;
+  return fluxQ14 <= WHOLE / 4 ? SHARE : LIMITED;
+}
 
 /** One tile, through which the heights pass a window at a time. The array before and after lies above it. */
 interface Bench {
@@ -92,7 +101,7 @@ export function talusPass(heights: Int32Array, options: TalusOptions): void {
   checkAddressable(arena.top + 2 * bytes, `a grid of ${columns} columns by ${rows} rows`);
   checkArray("heights", heights, [Int32Array, columns * rows]);
 
-  const recipe = fluxQ14 === 0 ? VOXEL : fluxQ14 <= WHOLE / 4 ? SHARE : LIMITED;
+  const recipe = recipeFor(fluxQ14);
   if (!programs.has(recipe)) programs.set(recipe, linkProgram(arena.memory, LAYOUT, recipe));
   writeSettings(arena, bench.settings, { overhang: talus, talusShare: fluxQ14 });
   reserve(arena, 2 * bytes);
