@@ -51,6 +51,7 @@ export interface Bake {
   cancel(): void;
 }
 
+/** The rules of `BakeOptions`: the live systems' own, for the options that they share. */
 export const BAKE_RULES = {
   ...Object.fromEntries(SHARED.map((name) => [name, { ...TERRAIN_RULES, ...PHYSICS_RULES }[name]])),
   onProgress: callable,

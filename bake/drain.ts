@@ -8,6 +8,7 @@ import { inSlices, type Work } from "../base/work.ts";
 import type { Level } from "./levels.ts";
 import { sideOf } from "./refine.ts";
 
+/** A level, with the flow paths that were routed over its ground before this shaping. */
 export interface Draining {
   readonly level: Level;
   readonly flow: FlowMap;

@@ -20,14 +20,17 @@ export interface BakedGrid extends Terrain {
   water: Float32Array;
   /** The number of cells whose rain passes through each. */
   flow: Float32Array;
-  /** The rock that the last rains cut away, and the depth of fresh silt and scree on it. */
+  /** The rock that the last rains cut away, in height units. */
   wear: Float32Array;
+  /** The depth of fresh silt and scree, in height units. */
   deposits: Float32Array;
   /** The vertical scale that the bake worked at. Give it to a live world for the same kind of erosion. */
   verticalScale: number;
+  /** The grains of all levels, counted from the bake's lowest ground. What shaping and resampling moved is `edited`. */
   ledger: Ledger;
 }
 
+/** What holds for every level of one bake. `physics` is in the input's own units. */
 export interface Baking {
   readonly physics: Physics;
   /** Whether the caller gave `strata`. A preset's are made to suit the relief. */

@@ -7,6 +7,7 @@ import { eachRow, type Field, fieldLike, fillGaps, halved, slopeAt } from "../gr
 import { inSlices, type Work } from "../base/work.ts";
 import { LAYERS, MASKS, type Masks, type Terrain } from "../simulation/layers.ts";
 
+/** The input and its masks at one size. Its values have no gaps: those of absent cells are filled in smoothly. */
 export interface Level extends Field, Masks {
   readonly absent?: Uint8Array;
   /** How many times it has been halved. */
@@ -15,6 +16,7 @@ export interface Level extends Field, Masks {
   readonly scale: number;
 }
 
+/** Every level of an input. `lowest`, `relief` and `step` are in the input's height units. */
 export interface Pyramid {
   /** Coarsest first. */
   readonly levels: Level[];
@@ -57,6 +59,7 @@ function typicalSlope(field: Field): number {
   return squares / sum || 0;
 }
 
+/** Halves a terrain until it is small or thin, and scales all its levels to the usual slope times `steepness`. */
 export function* pyramidOf(
   terrain: Terrain,
   { steepness, seaLevel }: { steepness: number; seaLevel: number | null },

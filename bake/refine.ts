@@ -21,6 +21,7 @@ const ROUGHENING = 22;
 /** What counts as broad, as a share of the map's side. */
 const BROAD = 1 / 13;
 
+/** The side of a square with as many cells, so that an oblong map has one size. */
 export const sideOf = ({ columns, rows }: Field): number => Math.sqrt(columns * rows);
 
 function* bendOf(coarse: Level, fine: Level, seed: number): Work<Field> {
@@ -50,6 +51,7 @@ function* deviationOf(values: Float32Array, absent?: Uint8Array): Work<number> {
   return Math.sqrt(Math.max(0, total.squares - total.sum * total.sum / total.count) / total.count);
 }
 
+/** Two levels, of which `coarse` is `fine` halved, and what else it takes to go from one to the other. */
 export interface Refining {
   readonly coarse: Level;
   readonly fine: Level;

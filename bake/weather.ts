@@ -13,6 +13,7 @@ import { viewing } from "../simulation/read.ts";
 import { createSimulation, setPhysics } from "../simulation/simulation.ts";
 import type { Level } from "./levels.ts";
 
+/** One level's run of the kernels: a storm, and then perhaps a drought. `ticked` hears of each batch of ticks. */
 export interface Weathering {
   readonly level: Level;
   /** For cells of 1. */
@@ -26,6 +27,7 @@ export interface Weathering {
   readonly ticked: (ticks: number) => void;
 }
 
+/** What a run leaves beside the heights, in its level's own cells and grains. */
 export interface Weathered {
   readonly ledger: Ledger;
   /** After drying only. `flow` is from before it, in cells whose rain it equals. */

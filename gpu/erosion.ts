@@ -8,9 +8,12 @@ import { THIS_THREAD } from "../simulation/runner.ts";
 import { GPU_RULES, type GpuOptions, lossOf, sharedDevice } from "./device.ts";
 import { Mirror } from "./mirror.ts";
 
+/** The scale and physics of `erodeGrid`, and a device. They are fixed for the life of a `GpuErosion`. */
 export type GpuErosionOptions = Omit<ErodeOptions, "ticks" | "output" | "memory"> & GpuOptions;
 
+/** A terrain that erodes on a GPU, with buffers that a renderer can draw from without a copy. */
 export interface GpuErosion {
+  /** The device that owns the buffers. A renderer must use this one to bind them. */
   readonly device: GPUDevice;
   /** An f32 for each cell, row by row, in height units; 0 where there is no ground. For storage, vertex and copy use. */
   readonly heights: GPUBuffer;
@@ -26,6 +29,7 @@ export interface GpuErosion {
   destroy(): void;
 }
 
+/** Copies a grid to a GPU, with `heights` and `water` ready to draw at tick 0. Call `destroy` when done with it. */
 export async function createGpuErosion(grid: Terrain, options: GpuErosionOptions = {}): Promise<GpuErosion> {
   const { ticks: _ticks, output: _output, memory: _memory, ...rules } = ERODE_RULES;
   const { device: own, ...given } = checkOptions(options, { ...rules, ...GPU_RULES });
@@ -34,7 +38,10 @@ export async function createGpuErosion(grid: Terrain, options: GpuErosionOptions
   const device = own ?? await sharedDevice();
   await completeAsync(load);
   const mirror = new Mirror(device, sim, { columns, rows });
-  await mirror.upload(true).catch((error) => (mirror.destroy(), Promise.reject(error)));
+  await mirror.upload(true).catch((error) => {
+    mirror.destroy();
+    throw error;
+  });
   mirror.submit(0);
   let destroyed = false;
   const checkAlive = (): void => {

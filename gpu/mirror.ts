@@ -17,13 +17,17 @@ const USAGE = { mapRead: 1, from: 4, to: 8, vertex: 32, uniform: 64, storage: 12
 const SUBMISSION_STEPS = 2 ** 26;
 const SUBMISSION_TICKS = 128;
 
+/** The count of exported grains is one 64-bit integer. */
+const EXPORTED_BYTES = 8;
+
 type Job = Sweep | "view";
 type Dispatch = (pass: GPUComputePassEncoder) => void;
 
 const pipelines = new WeakMap<GPUDevice, Map<string, GPUComputePipeline>>();
 
 function pipelineOf(device: GPUDevice, code: string): GPUComputePipeline {
-  const known = pipelines.get(device) ?? pipelines.set(device, new Map()).get(device)!;
+  if (!pipelines.has(device)) pipelines.set(device, new Map());
+  const known = pipelines.get(device)!;
   if (!known.has(code)) {
     known.set(
       code,
@@ -36,6 +40,9 @@ function pipelineOf(device: GPUDevice, code: string): GPUComputePipeline {
   return known.get(code)!;
 }
 
+/**
+ * A simulation's buffers and shaders on a device. Ticks advance `sim.tick` at once, but its cells only on `download`.
+ */
 export class Mirror {
   /** By binding. */
   readonly buffers: GPUBuffer[] = [];
@@ -61,13 +68,15 @@ export class Mirror {
   upload(view: boolean): Promise<void> {
     const { device, sim, planes, buffers } = this;
     const { columns, rows, stride, words } = planes;
-    const make = (binding: number, size: number, usage: number = USAGE.storage): GPUBuffer =>
+    const make = (binding: number, size: number, usage: number = USAGE.storage): GPUBuffer => {
       buffers[binding] = device.createBuffer({ size, usage: usage | USAGE.from | USAGE.to });
+      return buffers[binding];
+    };
     return guarded(device, () => {
       const settings = sim.arena.ints.subarray(sim.settings / 4, (sim.settings + SETTINGS_BYTES) / 4);
       const shape = make(BINDINGS.shape, SHAPE_BYTES + SETTINGS_BYTES, USAGE.uniform);
       device.queue.writeBuffer(shape, 0, Int32Array.of(columns, rows, stride, words, ...settings));
-      make(BINDINGS.exported, 8);
+      make(BINDINGS.exported, EXPORTED_BYTES);
       for (const i of view ? [0, 1] : []) make(BINDINGS.outputs + i, 4 * columns * rows, USAGE.storage | USAGE.vertex);
       planes.bytes.forEach((size, i) => make(BINDINGS.planes + i, size));
       for (const field of sim.fields) {
@@ -128,7 +137,7 @@ export class Mirror {
         const [buffer, offset] = placeOf(planes, field);
         return stage(BINDINGS.planes + buffer, offset, 4 * planes.words);
       });
-      copies.push(stage(BINDINGS.exported, 0, 8));
+      copies.push(stage(BINDINGS.exported, 0, EXPORTED_BYTES));
       device.queue.submit([encoder.finish()]);
       try {
         await Promise.all(copies.map((copy) => copy.mapAsync(USAGE.mapRead)));

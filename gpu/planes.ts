@@ -5,6 +5,7 @@ import type { Numeric } from "../kernels/expression.ts";
 import type { Simulation } from "../simulation/simulation.ts";
 import { commit, emptyValue, indexOf } from "../simulation/tiles.ts";
 
+/** The shape that all of a grid's planes have, margins included, and how they are shared among buffers. */
 export interface Planes extends Shelving, Pick<Rect, "columns" | "rows"> {
   /** Words in a plane's row, and in a plane. */
   readonly stride: number;
@@ -15,6 +16,8 @@ export interface Planes extends Shelving, Pick<Rect, "columns" | "rows"> {
 
 /** A shader may bind this many storage buffers beside those of the planes. */
 const OTHER_BUFFERS = 2;
+/** Shaders index a buffer's four-byte words with an i32, so they reach this many bytes. */
+const INDEXABLE_BYTES = 2 ** 33;
 
 /** Throws if the grid is too large for the limits. `spare` is how many planes are needed beside the fields'. */
 export function layPlanes(
@@ -24,8 +27,7 @@ export function layPlanes(
   const stride = columns + 2 * MARGIN;
   const words = stride * (rows + 2 * MARGIN);
   const count = slots.length + spare;
-  // Shaders index a buffer with an i32.
-  const largest = Math.min(limits.maxBufferSize!, limits.maxStorageBufferBindingSize!, 2 ** 33);
+  const largest = Math.min(limits.maxBufferSize!, limits.maxStorageBufferBindingSize!, INDEXABLE_BYTES);
   const planesInBuffer = Math.min(count, Math.floor(largest / (4 * words)));
   const most = limits.maxStorageBuffersPerShaderStage! - OTHER_BUFFERS;
   const buffers = Math.ceil(count / planesInBuffer);
@@ -69,12 +71,14 @@ function eachRow(
   }
 }
 
+/** A new plane of a field's bits, to upload. Its margin, and cells that no tile holds, have the field's empty value. */
 export function planeOf(sim: Simulation, planes: Planes, field: Numeric): Int32Array<ArrayBuffer> {
   const plane = new Int32Array(planes.words).fill(emptyValue(field));
   eachRow(sim, planes, field, (from, to, length) => plane.set(sim.arena.ints.subarray(from, from + length), to));
   return plane;
 }
 
+/** Copies a downloaded plane into the tiles, and commits them so that their neighbours see it. */
 export function takePlane(sim: Simulation, planes: Planes, field: Numeric, plane: Int32Array): void {
   eachRow(sim, planes, field, (to, from, length) => sim.arena.ints.set(plane.subarray(from, from + length), to));
   for (const tile of sim.list) commit(sim, tile, [field]);

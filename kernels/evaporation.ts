@@ -8,6 +8,7 @@ export const DEPTH_LIMIT = 2 ** 28;
 /** A dry cell drops this many grains a tick. All at once, a river's load would stand as a pillar. */
 const DUST = 256;
 
+/** A cell's water and load after a tick's drying. Fully protected ground takes no load, even when dry. */
 export function evaporated(depth: Float, load: Int, { protection }: Features): { depth: Float; load: Int } {
   const left = depth.mul(settings.retain).min(DEPTH_LIMIT);
   const wet = left.gt(settings.trace);

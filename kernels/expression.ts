@@ -3,8 +3,10 @@
  * nothing. Emitters turn the finished graph into code, so nothing here is particular to Wasm or to WGSL.
  */
 
+/** What a cell's value is: a 32-bit float, a 32-bit integer, or true or false. */
 export type ValueType = "float" | "int" | "mask";
 
+/** Everything that an emitter must be able to turn into code. */
 export type Operation =
   | "constant"
   | "uniform"
@@ -58,6 +60,7 @@ function intern<T extends Expression>(kind: Kind<T>, definition: Definition): T 
   return known.get(key) as T;
 }
 
+/** A node in a kernel's graph. It never changes, and equal ones are the same object. */
 export abstract class Expression {
   abstract readonly type: ValueType;
   readonly id: number = known.size;
@@ -91,6 +94,7 @@ export abstract class Expression {
   }
 }
 
+/** True or false in each cell. Kernels have no branches, and choose between values with these. */
 export class Mask extends Expression {
   readonly type: ValueType = "mask";
 
@@ -105,6 +109,7 @@ export class Mask extends Expression {
   }
 }
 
+/** The arithmetic that floats and integers share. Both operands have one type, which a plain number takes on. */
 export abstract class Numeric extends Expression {
   add(other: this | number): this {
     return this.with("add", other);
@@ -205,7 +210,9 @@ function fold<T>(terms: readonly T[], join: (a: T, b: T) => T): T {
   return half ? join(fold(terms.slice(0, half), join), fold(terms.slice(half), join)) : terms[0];
 }
 
+/** Adds one or more terms as a balanced tree. For floats, that order is part of the result's bits. */
 export const sum = <T extends Numeric>(terms: readonly T[]): T => fold(terms, (a, b) => a.add(b));
+/** The smallest of one or more terms, cell by cell. */
 export const least = <T extends Numeric>(terms: readonly T[]): T => fold(terms, (a, b) => a.min(b));
 
 /** One sweep over the cells. Every expression reads the fields as they were before it. */

@@ -8,6 +8,7 @@ import type { Float } from "./expression.ts";
 import { outflow, PIPES } from "./pipes.ts";
 import { bed, type Features, flux, rim, settings, water } from "./state.ts";
 
+/** The flow that a straight pipe gains in a tick for each grain of drop. It must be under 0.25 for stable waves. */
 export const GAIN = 0.2;
 /** How much a diagonal pipe carries beside a straight one. At this weight gullies favour no direction. */
 export const DIAGONAL = 0.28;
@@ -16,6 +17,7 @@ export const FILM = 64;
 /** Share of the water above an open border's rim that leaves in a tick. */
 export const SPILL = 0.5;
 
+/** Where a cell's water is going in this tick. The water and its load both move by it. */
 export interface Flow {
   /** What would go through each pipe that the cell owns, before scaling. */
   readonly wanted: readonly Float[];
@@ -27,6 +29,7 @@ export interface Flow {
   readonly share: Float;
 }
 
+/** A tick's flow, from the last one's and the slope of the surface. `depth` already has the tick's rain. */
 export function flowOf(depth: Float, { border }: Features): Flow {
   const wanted = PIPES.map((pipe, i) => {
     const drop = bed.sub(bed.at(pipe)).toFloat().add(water.sub(water.at(pipe)));

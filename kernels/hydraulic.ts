@@ -13,6 +13,7 @@ import { groundWrites } from "./rock.ts";
 import { bed, type Features, flux, sediment, water } from "./state.ts";
 import { transported } from "./transport.ts";
 
+/** Every stage but velocity, in one sweep. The bed gains just what settles, so ground is conserved to the grain. */
 export function hydraulicKernel(features: Features): Kernel {
   const depth = rainedOn(features);
   const flow = flowOf(depth, features);

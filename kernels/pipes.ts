@@ -8,11 +8,13 @@
  */
 import { type Numeric, type Offset, sum } from "./expression.ts";
 
+/** The step from a cell to the neighbour at the other end of a pipe that it owns. */
 export interface Pipe extends Offset {
   /** In cells. */
   readonly length: number;
 }
 
+/** The four that a cell owns, in the order of the `flux` fields. */
 export const PIPES: readonly Pipe[] = [
   { dx: 1, dy: 0, length: 1 },
   { dx: 0, dy: 1, length: 1 },
@@ -20,7 +22,9 @@ export const PIPES: readonly Pipe[] = [
   { dx: -1, dy: 1, length: Math.SQRT2 },
 ];
 
+/** East and south. Taken both ways, they reach the four neighbours that share a side. */
 export const AXIS_PIPES: readonly Pipe[] = PIPES.slice(0, 2);
+/** South-east and south-west. Taken both ways, they reach the four neighbours that share a corner. */
 export const DIAGONAL_PIPES: readonly Pipe[] = PIPES.slice(2);
 
 /** The way to the neighbour whose own pipe of this kind ends here. */

@@ -11,6 +11,7 @@ const floatField = (): Float => input(Float, "field", fieldCount++);
 
 /** Height of the ground, or `VOID` where there is none. */
 export const bed: Int = intField();
+/** Depth of the water above the bed, in grains and fractions of one. */
 export const water: Float = floatField();
 /** Ground in suspension. */
 export const sediment: Int = intField();
@@ -37,10 +38,13 @@ export const EXTRA = {
   deposits: intField(),
   wear: intField(),
 };
+/** The name of a field that a simulation may do without. */
 export type Extra = keyof typeof EXTRA;
 
+/** The slots that a tile has room for, extra fields included. */
 export const FIELD_COUNT = fieldCount;
 
+/** False in absent cells and beyond the edge, where the bed is `VOID` or higher. */
 export const isGround: Mask = bed.lt(VOID);
 
 let uniformCount = 0;
@@ -92,6 +96,7 @@ export const settings: Readonly<Record<FloatSetting, Float> & Record<IntSetting,
   overhang: intUniform(),
 };
 
+/** A plain number for each of `settings`, in the kernels' units. */
 export type Settings = Record<keyof typeof settings, number>;
 
 /** The parts of the physics that a kernel is built with. A part that is off costs nothing. */

@@ -9,6 +9,7 @@ import { gain } from "./pipes.ts";
 /** Grains that stay behind, enough that nine flows all rounded up cannot overdraw the cell. */
 export const HELD_BACK = 8;
 
+/** A cell's load once the flows have moved it, and at a border the grains that left over the rim. */
 export function transported(load: Int, flow: Flow): { load: Int; exported?: Int } {
   const mobile = load.sub(HELD_BACK).max(0).min(ROUND_LIMIT - HELD_BACK);
   const { pipes, spill } = carried(mobile.toFloat(), flow);

@@ -8,6 +8,7 @@ import { flux, water } from "./state.ts";
 
 const NO_WATER = 1e-20;
 
+/** The water's velocity by the last tick's flows, in cells a tick. It is zero in a dry cell. */
 export function velocity(): { x: Float; y: Float } {
   const through = PIPES.map((pipe, i) => flux[i].add(flux[i].at(back(pipe))).mul(0.5));
   // A cell that has just drained held at least what passed through it, which keeps speeds to a cell a tick.

@@ -6,6 +6,7 @@ import { velocity } from "./velocity.ts";
 
 /** The outputs of `viewKernel`, in order. Cells with no ground are zero in all of them. */
 export const VIEWS = ["heights", "water", "sediment", "velocityX", "velocityY", "flow", "wear", "deposits"] as const;
+/** The name of an array that can be read from a simulation. */
 export type View = typeof VIEWS[number];
 
 /** The places in `VIEWS` of those that queries and meshes read. */
@@ -16,6 +17,7 @@ export const [HEIGHTS, WATER, VELOCITY_X, VELOCITY_Y]: readonly number[] = (
 /** The last three are the maps for texturing. */
 export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.indexOf("flow");
 
+/** Outputs the first `viewCount` of `VIEWS`, and changes no state. */
 export function viewKernel(maps: boolean): Kernel {
   const { x, y } = velocity();
   const height = (grains: Float): Float => grains.mul(settings.heightUnit);

@@ -17,6 +17,7 @@ export const LANES = 4;
 
 /** Byte offsets in a tile's header. `neighbours` is 3 by 3 addresses, in rows, with the tile itself in the middle. */
 export const HEADER = { neighbours: 0, exported: 40, progress: 48, changed: 52, bytes: 64 } as const;
+/** Room for the settings, at four bytes each, rounded up to whole cache lines. */
 export const SETTINGS_BYTES: number = Math.ceil(Object.keys(settings).length / 16) * 64;
 
 /** Room at the start of a thread's scratch memory for a vector of each constant. */
@@ -47,7 +48,10 @@ export interface Layout {
   readonly scratchBytes: number;
 }
 
-const aligned = (bytes: number): number => Math.ceil(bytes / 64) * 64;
+/** Parts start on cache lines, which have this many bytes. */
+const LINE_BYTES = 64;
+
+const aligned = (bytes: number): number => Math.ceil(bytes / LINE_BYTES) * LINE_BYTES;
 
 /** Both must be multiples of `LANES`. */
 export function createLayout(columns: number, rows: number, snapshotViews: number = 0): Layout {

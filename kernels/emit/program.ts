@@ -13,6 +13,7 @@ export interface Recipe {
   readonly alone?: boolean;
 }
 
+/** A kernel compiled for one layout and bound to one memory. Its `module` can be sent to a worker. */
 export interface Program {
   readonly module: WebAssembly.Module;
   /** Bit n is set if the kernel writes the field in slot n. */
@@ -48,8 +49,10 @@ const compiled = new Map<string, Compiled>();
 
 /** All that a 32-bit memory can have. */
 export const MAX_PAGES = 65536;
+/** A Wasm memory is sized, and grows, in pages of this many bytes. */
 export const PAGE_BYTES = 65536;
 
+/** Whether workers can use a memory. It goes by the tag, as `SharedArrayBuffer` may not be defined. */
 export const isShared = (memory: WebAssembly.Memory): boolean =>
   (memory.buffer as ArrayBufferLike)[Symbol.toStringTag] === "SharedArrayBuffer";
 
@@ -83,6 +86,7 @@ export function linkProgram(memory: WebAssembly.Memory, layout: Layout, { name, 
   return link<Pick<Program, "run" | "post">>(memory, layout, { name, emit });
 }
 
+/** Binds the functions that copy cells, which belong to no kernel. The memory must have room for a tile. */
 export function linkMovers(memory: WebAssembly.Memory, layout: Layout): Movers {
   return link<Movers>(memory, layout, { name: "movers", emit: () => [haloFunctions(layout) + COPY_FUNCTION, 0] });
 }

@@ -12,12 +12,14 @@ export interface Reach {
   bottom: number;
 }
 
+/** One loop over the cells. It reads at neighbours only fields and what earlier passes have kept. */
 export interface Pass {
   /** What it computes, operands first. */
   readonly steps: Expression[];
   readonly reach: Reach;
 }
 
+/** The order of a kernel's work, which the Wasm and the WGSL emitters both follow. */
 export interface Schedule {
   /** The last pass finishes the kernel's results. */
   readonly passes: Pass[];
@@ -27,6 +29,7 @@ export interface Schedule {
   readonly borrowed: number[];
 }
 
+/** Whether a value is only read, with nothing to compute. */
 export const isInput = ({ op }: Expression): boolean => op === "constant" || op === "uniform" || op === "field";
 
 const none = (): Reach => ({ left: 0, right: 0, top: 0, bottom: 0 });
@@ -50,6 +53,9 @@ function operandsFirst(roots: Expression[], stop: (node: Expression) => boolean)
   return [...order];
 }
 
+/**
+ * Makes one pass for each step in the longest chain of computed values read at a neighbour, and one for the results.
+ */
 export function schedule({ writes, outputs = [], exported, alarm }: Kernel): Schedule {
   const results = [...writes.map(([, value]) => value), ...outputs, exported, alarm].filter((node) =>
     node !== undefined

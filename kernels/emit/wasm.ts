@@ -131,10 +131,21 @@ function keptRows({ kept }: Schedule): Map<Expression, number> {
   return rows;
 }
 
+/** The code for what `run` returns. */
+function returnValue({ watched, alarm, writes }: Kernel): string {
+  const moved = `(v128.any_true ${get("moved")})`;
+  if (!watched) return alarm ? moved : int(CHANGED_AT_EDGE);
+  const atEdge = writes.reduce(
+    (any, [field]) => `(i32.or ${any} (call $differs ${get("tile")} ${int(field.value)}))`,
+    int(0),
+  );
+  return `(if (result i32) ${moved} (then ${add(int(CHANGED_INSIDE), atEdge)}) (else ${int(0)}))`;
+}
+
 /**
- * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns 0 if nothing changed, and `CHANGED_AT_EDGE` if what neighbours see may have. `x` is a
- * multiple of `LANES`. Bit n of `parity` says which outboxes of field n are current. With `exchange` off, the caller
- * fills the halo.
+ * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns 0 if nothing changed, and
+ * `CHANGED_AT_EDGE` if what neighbours see may have. `x` is a multiple of `LANES`. Bit n of `parity` says which
+ * outboxes of field n are current. With `exchange` off, the caller fills the halo.
  */
 export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean): string {
   const plan = schedule(kernel);
@@ -158,11 +169,6 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
       const which = `(i32.xor (i32.and (i32.shr_u ${get("parity")} ${int(slot)}) ${int(1)}) ${int(flip)})`;
       return `(call $${name} ${get("tile")} ${int(slot)} ${which})`;
     }).join("");
-  const moved = `(v128.any_true ${get("moved")})`;
-  const atEdge = kernel.writes.reduce(
-    (any, [field]) => `(i32.or ${any} (call $differs ${get("tile")} ${int(field.value)}))`,
-    int(0),
-  );
   return `(func (export "run") ${declare("param", "i32", "tile scratch settings parity x y columns rows")} (result i32)
     ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved leaving", ...vectors].join(" "))}
     ${constants.map(([code, at]) => `(v128.store offset=${at} ${get("scratch")} ${code})`).join("")}
@@ -170,11 +176,5 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
     ${set("row", plus("y", -lead))}
     ${repeat("row", { step: 1, end: add(get("y"), get("rows")) }, rows + (kernel.exported ? COUNT_EXPORTS : ""))}
     ${call("post", kernel.writes.map(([field]) => field.value), 1)}
-    ${
-    kernel.watched
-      ? `(if (result i32) ${moved} (then ${add(int(CHANGED_INSIDE), atEdge)}) (else ${int(0)}))`
-      : kernel.alarm
-      ? moved
-      : int(CHANGED_AT_EDGE)
-  })`;
+    ${returnValue(kernel)})`;
 }

@@ -13,6 +13,7 @@ export const MARGIN = 2 * HALO;
 export const WORKGROUP = { columns: 32, rows: 4 } as const;
 /** The bindings. `shape` is columns, rows, and the words in a plane's row and in a plane; then come the settings. */
 export const BINDINGS = { shape: 0, exported: 1, outputs: 2, planes: 4 } as const;
+/** The four words of `shape` that come before the settings. */
 export const SHAPE_BYTES = 16;
 
 /** Where planes lie: those of the fields, in the order of `slots`, and then the kept values. */
@@ -21,6 +22,7 @@ export interface Shelving {
   readonly planesInBuffer: number;
 }
 
+/** One pass, to be dispatched over the grid grown by `reach`. Its entry point is `main`. */
 export interface Shader {
   readonly code: string;
   readonly reach: Reach;
@@ -73,6 +75,7 @@ function operation({ op, type, args, value }: Expression): string {
 const countExports = ({ id }: Expression): string =>
   `if (v${id} != 0) { if (atomicAdd(&exported[0], u32(v${id})) > ~u32(v${id})) { atomicAdd(&exported[1], 1u); } }`;
 
+/** How many planes a kernel needs beside the fields', for values that cross from one pass to a later one. */
 export const keptPlanes = (kernel: Kernel): number => schedule(kernel).kept.size;
 
 /** A kernel may have two outputs, which are written without margins. */
@@ -94,24 +97,27 @@ export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelvin
     };
     const keptPlane = (node: Expression): number => slots.length + keptOrder.indexOf(node);
     const lines = new Map<Expression, string>();
+    const valueOf = (node: Expression): string => {
+      const { op, type, args, offset, value } = node;
+      if (!pass.steps.includes(node)) return decode(type, word(keptPlane(node)));
+      if (op === "at") return decode(type, word(keptPlane(args[0]), offset));
+      if (op === "field") return decode(type, slots.includes(value) ? word(slots.indexOf(value), offset) : "0u");
+      return operation(node);
+    };
     const define = (node: Expression): void => {
       if (lines.has(node)) return;
-      const { op, type, args, offset, value } = node;
+      const { op, args, offset, value } = node;
       const here = pass.steps.includes(node);
       if (last && op === "field" && (offset.dx || offset.dy) && writes.some(([field]) => field.value === value)) {
         throw new Error(`a kernel's last pass reads field ${value} at a neighbour that may have overwritten it`);
       }
       if (here && op !== "at") args.forEach(define);
-      const code = !here
-        ? decode(type, word(keptPlane(node)))
-        : op === "at"
-        ? decode(type, word(keptPlane(args[0]), offset))
-        : op === "field"
-        ? decode(type, slots.includes(value) ? word(slots.indexOf(value), offset) : "0u")
-        : operation(node);
-      lines.set(node, `let v${node.id} = ${code};`);
+      lines.set(node, `let v${node.id} = ${valueOf(node)};`);
     };
-    const store = (place: string, node: Expression): string => (define(node), `${place} = ${encode(node)};`);
+    const store = (place: string, node: Expression): string => {
+      define(node);
+      return `${place} = ${encode(node)};`;
+    };
     const stores = !last
       ? keptOrder.filter((node) => kept.get(node) === pass).map((node) => store(word(keptPlane(node)), node))
       : [
