@@ -68,7 +68,8 @@ async function erode(input: string, output: string, flags: Flags): Promise<void>
     ...options,
     onProgress: quiet ? undefined : progressBar("Eroding"),
   });
-  const found = flags.findRivers || flags.outRivers && !name ? extractRivers(baked, { seaLevel }).reaches : [];
+  const needsOwnRivers = flags.findRivers || flags.outRivers && !name;
+  const found = needsOwnRivers ? extractRivers(baked, { seaLevel }).reaches : [];
   const carving = [...drawn, ...(flags.findRivers ? found : [])];
   const result = carving.length > 0 ? { ...baked, heights: carveRiver(baked, carving).heights } : baked;
 
@@ -81,6 +82,7 @@ async function erode(input: string, output: string, flags: Flags): Promise<void>
 
 const pairs = (text: string): object => Object.fromEntries(text.split(",").map((pair) => pair.split("=")));
 
+/** Adds the `erode` command. It checks its options and paths before the bake, and writes nothing until that is done. */
 export function addErode(program: Command): void {
   const presets = Object.keys(PRESETS).map((name) => name.replace(" ", "-"));
   const command = program.command("erode")

@@ -6,6 +6,7 @@ import { dirname, join, resolve } from "node:path";
 import process from "node:process";
 import { messageOf } from "../io/file.ts";
 
+/** A file to write, already encoded, so that saving it can fail only on the disk. */
 export type Output = readonly [path: string, bytes: Uint8Array];
 
 const CAUSES: Record<string, string> = {
@@ -14,12 +15,14 @@ const CAUSES: Record<string, string> = {
   EACCES: "permission is denied",
   ENOSPC: "the disk is full",
 };
+/** The exit code for each: by the shell's custom, 128 plus the signal's number. */
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 } as const;
 
 const failing = (what: string) => (cause: Error & { code?: string }): never => {
   throw new Error(`cannot ${what}: ${CAUSES[cause.code ?? ""] ?? messageOf(cause)}`, { cause });
 };
 
+/** A whole file's bytes. A failure names the path, and gives a common cause in plain words. */
 export const load = (path: string): Promise<Uint8Array> => readFile(path).catch(failing(`read ${path}`));
 
 /** The same for every name and link that a file has. */
@@ -49,7 +52,12 @@ export async function save(outputs: readonly Output[]): Promise<void> {
   const drafts = outputs.map(([path]) => join(dirname(path), `.erosion-${randomUUID()}.tmp`));
   // The exit waits for the write under way, which could otherwise create its file after the cleaning up.
   let interrupted: number | undefined;
-  const handlers = Object.entries(SIGNALS).map(([signal, code]) => [signal, () => interrupted = code] as const);
+  const handlers = Object.entries(SIGNALS).map(([signal, code]) => {
+    const handler = (): void => {
+      interrupted = code;
+    };
+    return [signal, handler] as const;
+  });
   for (const [signal, handler] of handlers) process.on(signal, handler);
   try {
     for (const [i, [path, bytes]] of outputs.entries()) {

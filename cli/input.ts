@@ -8,13 +8,16 @@ import { numberOf } from "../io/text.ts";
 import { load } from "./files.ts";
 import { explain, say } from "./terminal.ts";
 
+/** The flags of `withInputFlags` once parsed. But for `quiet`, they have the names of `readHeightmap`'s options. */
 export type InputFlags = Omit<ReadOptions, "name"> & { quiet?: boolean };
 
+/** Parses a flag's finite number. A comma is refused, as it could mark decimals or thousands. */
 export function number(text: string): number {
   if (!text.includes(",") && Number.isFinite(numberOf(text))) return numberOf(text);
   throw new InvalidArgumentError("It must be a number.");
 }
 
+/** Parses a flag's `low,high`, in which the first must be the lower. */
 export function range(text: string): [number, number] {
   const [lowest, highest, ...rest] = text.split(",").map((word) => numberOf(word.trim()));
   if (lowest < highest && rest.length === 0) return [lowest, highest];
@@ -23,6 +26,7 @@ export function range(text: string): [number, number] {
 
 const choice = (flags: string, help: string, choices: string[]): Option => new Option(flags, help).choices(choices);
 
+/** Adds `--quiet` and the flags that say how to read IN. Call it last, as it starts a group in the help. */
 export const withInputFlags = (command: Command): Command =>
   command
     .option("-q, --quiet", "print no notes, progress or summary")

@@ -1,7 +1,7 @@
 /** `judge IN`: the referee's report, and its verdict as the exit code. */
 import process from "node:process";
 import { type Command, InvalidArgumentError } from "commander";
-import { type Bands, measureTerrain, type TerrainReport } from "../mod.ts";
+import { type Bands, type Measure, measureTerrain, type TerrainReport } from "../mod.ts";
 import { type InputFlags, number, range, readInput, withInputFlags } from "./input.ts";
 
 interface Flags extends InputFlags {
@@ -12,12 +12,19 @@ interface Flags extends InputFlags {
 
 const EXIT_CODES = { pass: 0, fail: 1, undecided: 3 };
 
+/** A result that only informs is in brackets. */
+function resultOf({ decides, passes, abstains }: Measure): string {
+  if (abstains) return `abstains: ${abstains}`;
+  if (decides) return passes ? "pass" : "FAIL";
+  return passes ? "(inside)" : "(outside)";
+}
+
 function tableOf({ verdict, reasons, measures }: TerrainReport): string {
-  const rows = Object.entries(measures).map(([name, { value, unit, band, decides, passes, abstains }]) => [
+  const rows = Object.entries(measures).map(([name, measure]) => [
     name,
-    value === undefined ? "-" : `${+value.toPrecision(3)} ${unit}`,
-    band.join(" to "),
-    abstains ? `abstains: ${abstains}` : decides ? (passes ? "pass" : "FAIL") : passes ? "(inside)" : "(outside)",
+    measure.value === undefined ? "-" : `${+measure.value.toPrecision(3)} ${measure.unit}`,
+    measure.band.join(" to "),
+    resultOf(measure),
   ]);
   const table = [["Measure", "Value", "Band", "Result"], ...rows];
   const widths = table[0].map((_, i) => Math.max(...table.map((row) => row[i].length)));
@@ -39,6 +46,7 @@ function band(text: string, earlier?: Bands): Bands {
   return { ...earlier, [name]: value === "off" ? null : range(value) };
 }
 
+/** Adds the `judge` command, which exits with 0 for a pass, 1 for a fail and 3 if undecided. */
 export function addJudge(program: Command): void {
   const command = program.command("judge")
     .description("say whether a heightmap passes for land that rivers have cut")

@@ -11,6 +11,7 @@ async function render(input: string, output: string, flags: InputFlags & { verti
   await save([[output, writeHillshade(await readInput(input, flags), { verticalScale: flags.verticalScale })]]);
 }
 
+/** Adds the `render` command, which writes a grey PNG with a pixel for each cell. */
 export function addRender(program: Command): void {
   const command = program.command("render")
     .description("draw a heightmap as shaded relief")

@@ -10,6 +10,7 @@ import type { BakedGrid, Grid } from "../mod.ts";
 import type { Output } from "./files.ts";
 import { explain } from "./terminal.ts";
 
+/** The flags that say how OUT stores its heights, and whether the maps are written beside it. */
 export interface OutputFlags {
   masks?: boolean;
   outRange?: WriteOptions["heightRange"];
@@ -19,8 +20,12 @@ export interface OutputFlags {
 
 const MAPS = ["flow", "wear", "deposits", "water"] as const;
 
+/** Where the maps go: for land.r16, land.flow.png and so on. */
 export const mapPaths = (output: string): string[] => MAPS.map((map) => output.replace(/(\.\w+)?$/, `.${map}.png`));
 
+/**
+ * The bytes of OUT. An error names the flags for writing, and not those for reading that share their options' names.
+ */
 export function encodeResult(
   grid: Grid,
   name: string,

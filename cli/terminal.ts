@@ -2,6 +2,7 @@
 import process from "node:process";
 import { messageOf } from "../io/file.ts";
 
+/** The progress bar's width, in characters. */
 const BAR = 30;
 const CLEAR_LINE = "\r\x1b[K";
 

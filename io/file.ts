@@ -2,9 +2,12 @@
 import { show } from "../base/checks.ts";
 import { fileName } from "./options.ts";
 
+/** How a heightmap is stored. `"raw"` covers .raw and .r16; `"r32"` has no header either, and holds floats. */
 export type Format = "png" | "tiff" | "asc" | "hgt" | "raw" | "r32";
+/** A whole file, as a file system or `fetch` gives it. */
 export type Bytes = Uint8Array | ArrayBuffer;
 
+/** The format for each ending of a name, in lower case. */
 export const FORMATS: Readonly<Record<string, Format>> = {
   png: "png",
   tif: "tiff",
@@ -16,6 +19,7 @@ export const FORMATS: Readonly<Record<string, Format>> = {
   r32: "r32",
 };
 
+/** What follows the last dot in a path's last part, in lower case; "" if there is none. */
 export const endingOf = (name: string): string => /\.([^./\\]+)$/.exec(name)?.[1].toLowerCase() ?? "";
 
 /** The entry of `formats` for a name's ending. */
@@ -38,16 +42,21 @@ const SIGNATURES: [start: string, what: string, format?: Format][] = [
   ["version https://git-lfs", "a Git LFS pointer"],
 ];
 
+/** Enough of a file's start to hold any signature, and the part of that which a message shows. */
+const SIGNATURE_BYTES = 32;
+const SHOWN_BYTES = 8;
+
 /** Refuses a file whose first bytes belie its name. */
 export function checkSignature(bytes: Uint8Array, format: Format): void {
-  const start = String.fromCharCode(...bytes.subarray(0, 32));
+  const start = String.fromCharCode(...bytes.subarray(0, SIGNATURE_BYTES));
   const found = SIGNATURES.find(([signature]) => start.startsWith(signature));
   if (found && found[2] !== format) throw new RangeError(`it is ${found[1]}, which is not what its name says`);
   if (!found && (format === "png" || format === "tiff")) {
-    throw new RangeError(`it is not a ${format.toUpperCase()}: it starts with ${show(start.slice(0, 8))}`);
+    throw new RangeError(`it is not a ${format.toUpperCase()}: it starts with ${show(start.slice(0, SHOWN_BYTES))}`);
   }
 }
 
+/** A view of the same bytes, not a copy. Throws if they are of another type, or if there are none. */
 export function asBytes(bytes: Bytes): Uint8Array {
   const kind = Object(bytes)[Symbol.toStringTag];
   if (kind !== "Uint8Array" && kind !== "ArrayBuffer") {

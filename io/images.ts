@@ -12,16 +12,19 @@ import { layoutOf, sourceOf } from "./source.ts";
 import { stretched } from "./stretch.ts";
 import { fieldOf } from "./write.ts";
 
+/** The name of a mask's file, and the grid that it must fit. */
 export interface ReadMaskOptions extends Pick<ReadOptions, "name" | "flipRows"> {
   /** The grid that it is for. The image has the size of this grid, or of its file. */
   grid: Grid;
 }
 
+/** How values become greys, and which cells the image has. */
 export interface WriteMaskOptions {
   /** The value of white. Default: the greatest. */
   white?: number;
   /** Gives it the cells of a GeoTIFF or ASCII grid written from this grid, in place of the grid's own. */
   fileCells?: boolean;
+  /** Writes the southernmost row first, to match a heightmap that is stored so. */
   flipRows?: boolean;
 }
 

@@ -3,6 +3,7 @@ import { type Check, finite, flag, oneOf, rule, type Rules, scale, size } from "
 import { aGrid, type Grid } from "../grid/grid.ts";
 import type { ByteOrder, Range } from "./raster.ts";
 
+/** A file's name, and whatever the file does not say of itself, or says wrongly. */
 export interface ReadOptions {
   /** The file's name or path. Its ending picks the format. */
   name: string;
@@ -16,8 +17,9 @@ export interface ReadOptions {
   flipRows?: boolean;
   /** How a PNG's colours hold heights. `"grey"` reads the first channel. By default the colours tell. */
   encoding?: "grey" | "terrain-rgb" | "terrarium";
-  /** The size of a RAW that is not square. One of the two is enough. */
+  /** The cells in a row of a RAW that is not square. Either this or `rows` is enough. */
   columns?: number;
+  /** The rows of a RAW that is not square. Either this or `columns` is enough. */
   rows?: number;
   /** Of a RAW's samples; 32 is floats. */
   bits?: 8 | 16 | 32;
@@ -31,6 +33,7 @@ export interface ReadOptions {
   maxCells?: number;
 }
 
+/** A file's name, and how heights are stored in it. For a grid that was read, the defaults follow its file. */
 export interface WriteOptions {
   /** The file's name or path. Its ending picks the format. */
   name: string;
@@ -40,13 +43,15 @@ export interface WriteOptions {
   clip?: boolean;
   /** The stored value for absent cells. An R16 with absent cells needs one. */
   nodata?: number;
-  /** Default for both: as read, if the format is the same; or else north first and little-endian. */
+  /** Writes the southernmost row first. Default: as read, if the format is the same; or else false. */
   flipRows?: boolean;
+  /** Of a RAW. Default: as read, if the format is the same; or else little-endian. */
   byteOrder?: ByteOrder;
   /** The grid that was read, if this one has lost its place and scale, as those from `readTerrain` have. */
   like?: Grid;
 }
 
+/** Any string but the empty one. Its ending is checked when the format is picked. */
 export const fileName: Check = rule("a file's name", (value) => typeof value === "string" && value !== "");
 
 const range: Check = rule(
@@ -56,6 +61,7 @@ const range: Check = rule(
 
 const SHARED = { name: fileName, nodata: finite, flipRows: flag, byteOrder: oneOf(["little", "big"]) };
 
+/** The rules of `ReadOptions`. Whether an option suits the file is checked once that has been decoded. */
 export const READ_RULES: Rules<ReadOptions> = {
   ...SHARED,
   cellSize: scale,
@@ -69,6 +75,7 @@ export const READ_RULES: Rules<ReadOptions> = {
   maxCells: size,
 };
 
+/** The rules of `WriteOptions`. Whether an option suits the format is checked on encoding. */
 export const WRITE_RULES: Rules<WriteOptions> = {
   ...SHARED,
   heightRange: (name, value) => value === "fit" ? undefined : range(name, value),

@@ -1,28 +1,38 @@
 /** What every format decodes to and encodes from: a file's own cells, row by row from the north. */
 import type { Field } from "../grid/resample.ts";
 
+/** Two heights or samples, both ends included. */
 export type Range = readonly [lowest: number, highest: number];
+/** Whether a sample's least significant byte comes first (`"little"`) or last. */
 export type ByteOrder = "little" | "big";
+/** A count of columns and of rows, with no values. */
 export type Shape = Omit<Field, "values">;
 
 /** A GeoTIFF's coordinate system, carried from file to file as it is. */
 export interface GeoKeys {
+  /** The GeoKeyDirectory tag: a header of four numbers, and then four for each key. */
   readonly directory: number[];
+  /** The GeoDoubleParams tag, which keys with fractional values point into. */
   readonly doubles?: number[];
+  /** The GeoAsciiParams tag, which keys with text point into. */
   readonly text?: string;
 }
 
 /** Where a file's cells lie, in the map's own coordinates. */
 export interface Place {
-  /** The centre of the north-west cell. */
+  /** The easting or longitude of the north-west cell's centre. */
   readonly west: number;
+  /** The northing or latitude of that centre. */
   readonly north: number;
-  /** From one cell to the next, eastwards and southwards. */
+  /** From one cell to the next eastwards, in the map's units. */
   readonly dx: number;
+  /** From one cell to the next southwards, in the map's units. */
   readonly dy: number;
   /** Degrees, or the metres on the ground in one of the map's units. Left out if the file does not say. */
   readonly unit?: "degrees" | number;
+  /** The EPSG code of the coordinate system, if the file has a standard one. */
   readonly epsg?: number;
+  /** A GeoTIFF's own account of its coordinate system, which is written back unchanged. */
   readonly geoKeys?: GeoKeys;
 }
 
@@ -57,6 +67,7 @@ export function checkSize({ columns, rows }: Shape, maxCells: number = MAX_CELLS
   }
 }
 
+/** Whether both the columns and the rows agree. Cell sizes and places are not compared. */
 export const sameShape = (a: Shape, b: Shape): boolean => a.columns === b.columns && a.rows === b.rows;
 
 /** Leaves out NaN. */
@@ -77,8 +88,14 @@ export function meanStep({ columns, values }: Field): number {
   for (let i = 1; i < values.length; i++) {
     const west = i % columns > 0 ? Math.abs(values[i] - values[i - 1]) : NaN;
     const north = i >= columns ? Math.abs(values[i] - values[i - columns]) : NaN;
-    if (west >= 0) sum += west, count++;
-    if (north >= 0) sum += north, count++;
+    if (west >= 0) {
+      sum += west;
+      count++;
+    }
+    if (north >= 0) {
+      sum += north;
+      count++;
+    }
   }
   return sum / count || 0;
 }
@@ -89,17 +106,22 @@ export function rescale(values: Float32Array, factor: number, offset: number = 0
   for (let i = 0; i < values.length; i++) values[i] = offset + values[i] * factor;
 }
 
+/** A copy of the values with the rows in reverse order. */
 export function flipped({ columns, rows, values }: Field): Float32Array {
   const result = new Float32Array(values.length);
   for (let y = 0; y < rows; y++) result.set(values.subarray(y * columns, (y + 1) * columns), (rows - 1 - y) * columns);
   return result;
 }
 
+/** A view of just these bytes, which may be only a part of their buffer. */
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 
 /** For messages. */
 export const brief = (value: number): number => +value.toPrecision(7);
 
-/** In metres: the international foot, and the radius of WGS 84's equator. */
+/** The international foot, in metres. */
 export const FOOT = 0.3048;
+/** The radius of WGS 84's equator, in metres. */
 export const EQUATOR_RADIUS = 6378137;
+/** The EPSG code for longitude and latitude on WGS 84. */
+export const WGS_84 = 4326;

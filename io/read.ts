@@ -45,7 +45,11 @@ function squareCells({ columns, rows }: Raster, { east, south }: Scale): Source[
 function takeAbsent(heights: Float32Array): { absent?: Uint8Array } {
   if (!heights.includes(NaN)) return {};
   const absent = new Uint8Array(heights.length);
-  for (let i = 0; i < heights.length; i++) if (Number.isNaN(heights[i])) absent[i] = 1, heights[i] = 0;
+  for (let i = 0; i < heights.length; i++) {
+    if (!Number.isNaN(heights[i])) continue;
+    absent[i] = 1;
+    heights[i] = 0;
+  }
   return { absent };
 }
 
@@ -56,7 +60,9 @@ function takeAbsent(heights: Float32Array): { absent?: Uint8Array } {
 export async function readHeightmap(bytes: Bytes, options: ReadOptions): Promise<Heightmap> {
   const given = checkOptions(options, READ_RULES);
   const notes: string[] = [];
-  const note: Note = (text) => notes.push(text);
+  const note: Note = (text) => {
+    notes.push(text);
+  };
   return await naming(given.name, async () => {
     const raster = await readRaster(bytes, given, note);
     const { columns, rows, place, nodata, byteOrder } = raster;

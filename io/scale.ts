@@ -19,6 +19,7 @@ export interface Scale extends Pick<Raster, "place" | "heightRange" | "metresPer
   readonly south: number;
 }
 
+/** In world units, for a file that gives no clue to its scale. */
 const CELL_SIZE = 10;
 /** Relief over width, for a map with no scale: that of steep mountains some kilometres across. */
 const RELIEF = 0.2;
@@ -28,6 +29,12 @@ const ECCENTRICITY_SQUARED = 0.00669438;
 const RADIANS = Math.PI / 180;
 /** No land has this mean slope. */
 const UPRIGHT = 20;
+/** Cells of this size or more are never taken to be in degrees. */
+const COARSEST_DEGREES = 0.5;
+/** The centres of cells on the globe, in degrees, with a little to spare. Longitudes may run from -180 or from 0. */
+const GLOBE = { west: -181, east: 361, pole: 90.001 };
+/** A unit within this many metres of the foot is one, which takes in the US survey foot. */
+const FOOT_TOLERANCE = 1e-5;
 
 /** Scales the values of an image or a RAW, in place. */
 export function scaleImage(raster: Raster, options: ReadOptions, note: Note): Scale {
@@ -38,7 +45,9 @@ export function scaleImage(raster: Raster, options: ReadOptions, note: Note): Sc
   if (inMetres && given) throw new RangeError("its heights are in metres, so `heightRange` does not apply");
   const white = raster.white ?? (given || !inMetres && lowest >= 0 && highest <= 1 && lowest < highest ? 1 : undefined);
   const known = options.cellSize ?? raster.cellSize;
-  const relief = given ? given[1] - given[0] : white ? 0 : highest - lowest;
+  // Samples that are shares of a range say nothing of the relief.
+  const ownRelief = white ? 0 : highest - lowest;
+  const relief = given ? given[1] - given[0] : ownRelief;
   const cellSize = known ?? (relief > 0 ? +(relief / RELIEF / side).toPrecision(2) : CELL_SIZE);
   if (known === undefined) note(`it has no scale, so cells are taken to be ${cellSize} apart; \`cellSize\` sets that`);
   if (!white) return { east: cellSize, south: cellSize };
@@ -51,14 +60,16 @@ export function scaleImage(raster: Raster, options: ReadOptions, note: Note): Sc
 }
 
 function isOnGlobe({ columns, rows }: Raster, { west, north, dx, dy }: Place): boolean {
-  return west >= -181 && west + (columns - 1) * dx <= 361 && north <= 90.001 && north - (rows - 1) * dy >= -90.001;
+  const east = west + (columns - 1) * dx;
+  const south = north - (rows - 1) * dy;
+  return west >= GLOBE.west && east <= GLOBE.east && north <= GLOBE.pole && south >= -GLOBE.pole;
 }
 
 /** For a file with no coordinate system. Fine cells on the globe are degrees if the slopes and the position agree. */
 function likelyUnit(raster: Raster, place: Place, note: Note): "degrees" | number {
   const { west, north, dx, dy } = place;
   const south = north - (raster.rows - 1) * dy;
-  if (Math.max(dx, dy) >= 0.5 || !isOnGlobe(raster, place)) return 1;
+  if (Math.max(dx, dy) >= COARSEST_DEGREES || !isOnGlobe(raster, place)) return 1;
   const upright = meanStep(raster) / Math.max(dx, dy) > UPRIGHT;
   const atZero = Math.abs(west) <= dx && Math.min(Math.abs(north), Math.abs(south)) <= dy;
   if (upright === atZero) throw new RangeError(`its cells of ${dx} may be in degrees or in metres; give \`mapUnit\``);
@@ -88,7 +99,7 @@ export function scaleModel(raster: Raster & { place: Place }, options: ReadOptio
     throw new RangeError(`in degrees, its cells of ${dx} by ${dy} from ${west}, ${north} lie off the globe`);
   }
   const metresPerHeight = options.heightUnit ? UNITS[options.heightUnit] : raster.metresPerHeight;
-  if (metresPerHeight === undefined && unit !== "degrees" && Math.abs(unit - UNITS.feet) < 1e-5) {
+  if (metresPerHeight === undefined && unit !== "degrees" && Math.abs(unit - UNITS.feet) < FOOT_TOLERANCE) {
     throw new RangeError("its map is in feet, and its heights may be in feet or in metres; give `heightUnit`");
   }
   rescale(raster.values, metresPerHeight ?? 1);

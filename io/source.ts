@@ -5,15 +5,21 @@ import { type ByteOrder, type Place, type Range, sameShape, type Shape } from ".
 
 /** Plain data, which survives `structuredClone`. */
 export interface Source extends Shape {
+  /** The format that the ending of the file's name picked. */
   readonly format: Format;
   /** Of the file's own cells, which `columns` and `rows` count. */
   readonly place?: Place;
   /** The square cells that the file was read into. */
   readonly square: Shape & { readonly cellSize: number };
+  /** The heights that black and white were taken for, if the samples were shares of a range. */
   readonly heightRange?: Range;
+  /** Metres in one unit of an elevation model's stored heights, if that is known. Writing one turns them back. */
   readonly metresPerHeight?: number;
+  /** The stored value that stood for no data: given, declared by the file, or found in it. */
   readonly nodata?: number;
+  /** Whether it was read with the southernmost row first. */
   readonly flipRows?: boolean;
+  /** Of a RAW: the order that was given or worked out. */
   readonly byteOrder?: ByteOrder;
   /** Whatever the file left open, and what was made of it. Show these to the user. */
   readonly notes: readonly string[];
@@ -21,6 +27,7 @@ export interface Source extends Shape {
 
 /** The source is kept in the origin, which `bakeGrid`, `erodeGrid` and `carveRiver` copy to their results. */
 export interface Heightmap extends Grid {
+  /** Where cell (0, 0) lies, which is (0, 0) as read, and what is known of the file. */
   origin: Point & { source: Source };
 }
 

@@ -6,7 +6,8 @@ import { sameShape, type Shape } from "./raster.ts";
 function between(a: number, b: number, c: number, d: number, t: number): number {
   const curve = cubic(a, b, c, d, t);
   if (!Number.isNaN(curve)) return Math.min(Math.max(curve, Math.min(a, b, c, d)), Math.max(a, b, c, d));
-  return Number.isNaN(b + c) ? (t < 0.5 ? b : c) : b + (c - b) * t;
+  if (Number.isNaN(b + c)) return t < 0.5 ? b : c;
+  return b + (c - b) * t;
 }
 
 /** Resamples the rows to `count` of them, or the columns if `across`. */

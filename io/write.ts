@@ -14,6 +14,7 @@ import { type Heightmap, layoutOf, sourceOf } from "./source.ts";
 import { stretched } from "./stretch.ts";
 
 const { hgt: _, ...WRITABLE } = FORMATS;
+/** The greatest 16-bit sample. */
 const WHITE = 65535;
 
 /** Whether a format records where its cells lie. */
@@ -30,11 +31,9 @@ export function fieldOf({ columns, rows, absent }: Grid, cells: Float32Array): F
 export function heightRangeOf(grid: Grid, wanted: Range | "fit" | undefined = sourceOf(grid)?.heightRange): Range {
   if (wanted && wanted !== "fit") return wanted;
   const { lowest, highest } = complete(rangeOf(grid));
-  return lowest < highest
-    ? [lowest, highest]
-    : lowest === highest
-    ? [lowest, lowest + (Math.abs(lowest) || 1)]
-    : [0, 1];
+  if (lowest < highest) return [lowest, highest];
+  // Flat ground, or none at all, still needs a range with two ends.
+  return lowest === highest ? [lowest, lowest + (Math.abs(lowest) || 1)] : [0, 1];
 }
 
 /** Turns heights into shares of a range, in place: whole numbers up to `WHITE`, or else floats up to 1. */
@@ -103,7 +102,8 @@ export async function writeHeightmap(grid: Grid, options: WriteOptions): Promise
       byteOrder,
     });
     if (isModel(format)) return (format === "asc" ? encodeAsc : encodeTiff)(stored(modelOf(placed, given)));
-    const encode = format === "png" ? encodePng : format === "raw" ? encodeR16 : encodeR32;
-    return encode(stored(imageOf(placed, format, given)));
+    const image = stored(imageOf(placed, format, given));
+    if (format === "png") return encodePng(image);
+    return format === "raw" ? encodeR16(image) : encodeR32(image);
   }) as Uint8Array<ArrayBuffer>;
 }

@@ -8,6 +8,9 @@ import { checkCommas, mayBeThousands, numberOf, textOf } from "../text.ts";
 const KEY = /^(ncols|nrows|[xy]ll(corner|center)|cellsize|d[xy]|nodata_value)$/;
 const NOT_A_NUMBER = /^([-+]?(nan|inf)|null)$/i;
 
+/** A message shows no more of a word than this many characters. */
+const SHOWN_LENGTH = 40;
+
 type Header = Map<string, number>;
 
 /** Gives the words of a text one by one, and then "". */
@@ -19,7 +22,9 @@ function wordsOf(text: string): { next(): string; number(word: string): number; 
     next: () => pattern.exec(text)![0],
     number(word): number {
       const value = numberOf(word);
-      if (Number.isNaN(value) && !NOT_A_NUMBER.test(word)) throw fault(`${show(word.slice(0, 40))} is not a number`);
+      if (Number.isNaN(value) && !NOT_A_NUMBER.test(word)) {
+        throw fault(`${show(word.slice(0, SHOWN_LENGTH))} is not a number`);
+      }
       return value;
     },
     fault,
@@ -45,6 +50,7 @@ function placeOf(header: Header, rows: number): Place {
   return { west: centre("x", dx), north: centre("y", dy) + (rows - 1) * dy, dx, dy };
 }
 
+/** Throws unless there is exactly one height for each cell. The format names no unit, so the place has none. */
 export function decodeAsc(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
   const text = textOf(bytes);
   const words = wordsOf(text);
@@ -52,7 +58,7 @@ export function decodeAsc(bytes: Uint8Array, options: ReadOptions, note: Note): 
   let word = words.next();
   for (; /^[a-z]/i.test(word) && !NOT_A_NUMBER.test(word); word = words.next()) {
     const key = word.toLowerCase();
-    if (!KEY.test(key)) throw words.fault(`${show(word.slice(0, 40))} is not a key of an ESRI ASCII grid`);
+    if (!KEY.test(key)) throw words.fault(`${show(word.slice(0, SHOWN_LENGTH))} is not a key of an ESRI ASCII grid`);
     if (header.has(key)) throw words.fault(`${key} is given twice`);
     header.set(key, words.number(words.next()));
   }
@@ -62,7 +68,10 @@ export function decodeAsc(bytes: Uint8Array, options: ReadOptions, note: Note): 
   const place = placeOf(header, rows);
   const values = new Float32Array(Math.min(cells, text.length));
   let count = 0;
-  for (; word !== ""; word = words.next()) values[count++] = words.number(word);
+  for (; word !== ""; word = words.next()) {
+    values[count] = words.number(word);
+    count++;
+  }
   if (count !== cells) {
     const cause = count < cells ? "it is truncated" : "it has too many heights";
     throw new RangeError(`${cause}: ${columns} by ${rows} cells need ${cells}, but there are ${count}`);
@@ -86,6 +95,7 @@ function shortest(value: number): number {
   return value;
 }
 
+/** Writes a line for each row. Cells that are not square get `dx` and `dy` in place of `cellsize`. */
 export function encodeAsc({ columns, rows, values, place, nodata }: Raster & { place: Place }): Uint8Array {
   const { west, north, dx, dy } = place;
   const missing = freeNodata(values, nodata);

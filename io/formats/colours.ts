@@ -2,6 +2,7 @@
 import type { ReadOptions } from "../options.ts";
 import type { Note } from "../raster.ts";
 
+/** An image's samples, a pixel's `channels` side by side, each of `depth` bits. */
 export interface Pixels {
   readonly data: ArrayLike<number>;
   readonly channels: number;
@@ -16,8 +17,19 @@ export const CODES = {
   terrarium: { offset: -32768, step: 1 / 256, reds: [85, 162] },
 } as const;
 
+/** What an image's colours say of its encoding. */
+interface ColourClues {
+  /** Whether red, green and blue are equal in every pixel. */
+  readonly grey: boolean;
+  /** The range of red, among pixels that are not transparent. */
+  readonly lowest: number;
+  readonly highest: number;
+  /** The steps in red at which green moves against it, less those at which it does not. */
+  readonly carries: number;
+}
+
 /** In a code, green wraps round where red steps, so they move against each other. In a tinted picture they agree. */
-function survey({ data, channels }: Pixels): { grey: boolean; lowest: number; highest: number; carries: number } {
+function gatherClues({ data, channels }: Pixels): ColourClues {
   let grey = true;
   let lowest = Infinity;
   let highest = 0;
@@ -33,9 +45,12 @@ function survey({ data, channels }: Pixels): { grey: boolean; lowest: number; hi
   return { grey, lowest, highest, carries };
 }
 
+/**
+ * Tells the encoding from the colours, and notes any guess. Throws if they fit no code and red is the same all over.
+ */
 export function encodingOf(pixels: Pixels, note: Note): Encoding {
   if (pixels.channels < 3) return "grey";
-  const { grey, lowest, highest, carries } = survey(pixels);
+  const { grey, lowest, highest, carries } = gatherClues(pixels);
   if (grey) return "grey";
   for (const name of ["terrain-rgb", "terrarium"] as const) {
     const { reds } = CODES[name];

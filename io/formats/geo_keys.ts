@@ -1,6 +1,6 @@
 /** A GeoTIFF's place and units, from its tags and keys (OGC GeoTIFF 1.1). */
 import type { GeoTIFFImage } from "geotiff";
-import { EQUATOR_RADIUS, FOOT, type GeoKeys, type Place } from "../raster.ts";
+import { EQUATOR_RADIUS, FOOT, type GeoKeys, type Place, WGS_84 } from "../raster.ts";
 
 /** Metres in the metre, the foot and the US survey foot, by EPSG code. */
 const LENGTHS: Record<number, number> = { 9001: 1, 9002: FOOT, 9003: 1200 / 3937 };
@@ -13,6 +13,9 @@ const GEOGRAPHIC_TYPE = 2048;
 const PIXEL_IS_AREA = 1;
 const PIXEL_IS_POINT = 2;
 
+/**
+ * The metres in a unit of length, by its EPSG code, or nothing if there is no code. Throws on a unit not known here.
+ */
 export function metresIn(code: number | undefined): number | undefined {
   if (code === undefined || code in LENGTHS) return LENGTHS[code!];
   throw new RangeError(`its unit of length, EPSG ${code}, is not the metre or the foot`);
@@ -27,7 +30,7 @@ export function centreOffset({ directory }: GeoKeys): number {
 /** For a file that had none. Degrees are taken to be those of WGS 84. */
 export function keysFor({ unit }: Place): GeoKeys {
   const keys = unit === "degrees"
-    ? [[MODEL_TYPE, GEOGRAPHIC], [RASTER_TYPE, PIXEL_IS_AREA], [GEOGRAPHIC_TYPE, 4326]]
+    ? [[MODEL_TYPE, GEOGRAPHIC], [RASTER_TYPE, PIXEL_IS_AREA], [GEOGRAPHIC_TYPE, WGS_84]]
     : [];
   return { directory: [1, 1, 0, keys.length, ...keys.flatMap(([key, value]) => [key, 0, 1, value])] };
 }
@@ -60,11 +63,10 @@ export function placeOf(image: GeoTIFFImage): Place | undefined {
   const offset = geoKeys ? centreOffset(geoKeys) : 0.5;
   const geographic = keys.GTModelTypeGeoKey === GEOGRAPHIC;
   const code = geographic ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
-  const unit = geographic
-    ? "degrees"
-    : code === WEB_MERCATOR
-    ? 1 / Math.cosh((y - dy * image.getHeight() / 2) / EQUATOR_RADIUS)
-    : keys.ProjLinearUnitSizeGeoKey ?? metresIn(keys.ProjLinearUnitsGeoKey) ?? (code && 1);
+  let unit: Place["unit"];
+  if (geographic) unit = "degrees";
+  else if (code === WEB_MERCATOR) unit = 1 / Math.cosh((y - dy * image.getHeight() / 2) / EQUATOR_RADIUS);
+  else unit = keys.ProjLinearUnitSizeGeoKey ?? metresIn(keys.ProjLinearUnitsGeoKey) ?? (code && 1);
   const epsg = code === USER_DEFINED ? undefined : code;
   return { west: x + offset * dx, north: y - offset * dy, dx, dy, unit, epsg, geoKeys };
 }

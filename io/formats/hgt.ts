@@ -1,7 +1,10 @@
 /** SRTM tiles: a square of big-endian 16-bit metres that spans one degree, from the south-west corner in its name. */
 import { markNodata } from "../nodata.ts";
 import type { ReadOptions } from "../options.ts";
-import { checkSize, type Note, type Place, type Raster, viewOf } from "../raster.ts";
+import { checkSize, type Note, type Place, type Raster, viewOf, WGS_84 } from "../raster.ts";
+
+/** What SRTM stores where it has no height. */
+const NODATA = -32768;
 
 function placeOf(name: string, side: number): Place {
   const [, ns, latitude, ew, longitude] = /([ns])([0-8]\d|90)([ew])([01]\d\d)[^/\\]*$/.exec(name.toLowerCase()) ?? [];
@@ -10,9 +13,10 @@ function placeOf(name: string, side: number): Place {
   }
   const south = ns === "n" ? +latitude : -latitude;
   const west = ew === "e" ? +longitude : -longitude;
-  return { west, north: south + 1, dx: 1 / (side - 1), dy: 1 / (side - 1), unit: "degrees", epsg: 4326 };
+  return { west, north: south + 1, dx: 1 / (side - 1), dy: 1 / (side - 1), unit: "degrees", epsg: WGS_84 };
 }
 
+/** The side follows from the file's length. With `cellSize` given, the name is not read and the tile has no place. */
 export function decodeHgt(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
   const side = Math.sqrt(bytes.length / 2);
   const view = viewOf(bytes);
@@ -23,5 +27,5 @@ export function decodeHgt(bytes: Uint8Array, options: ReadOptions, note: Note): 
   const place = options.cellSize === undefined ? placeOf(options.name, side) : undefined;
   const values = new Float32Array(side * side);
   for (let i = 0; i < values.length; i++) values[i] = view.getInt16(2 * i);
-  return { columns: side, rows: side, values, place, nodata: markNodata(values, options.nodata ?? -32768, note) };
+  return { columns: side, rows: side, values, place, nodata: markNodata(values, options.nodata ?? NODATA, note) };
 }

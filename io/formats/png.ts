@@ -8,6 +8,8 @@ import { CODES, encodingOf, type Pixels } from "./colours.ts";
 
 /** The text chunk in which a PNG written here keeps its cell size, and the heights of black and of white. */
 const SCALE_KEY = "Heightmap scale";
+/** The alpha of a cell with data, in 16 bits. */
+const OPAQUE = 65535;
 
 function scaleOf(text: string): Pick<Raster, "cellSize" | "heightRange"> {
   const numbers = text.split(" ").map(Number);
@@ -18,11 +20,15 @@ function scaleOf(text: string): Pick<Raster, "cellSize" | "heightRange"> {
   throw new RangeError(`its "${SCALE_KEY}" must be a cell size and two heights, but is "${text.slice(0, 60)}"`);
 }
 
+/** The header chunk is always first, so its fields and its end have fixed places in the file. In bytes. */
+const HEADER = { width: 16, height: 20, depth: 24, end: 33 };
+
 function decoded(bytes: Uint8Array, maxCells?: number): DecodedPng {
-  // The header chunk is always first, so its fields have fixed places.
-  if (bytes.length < 33) throw damaged("PNG", `it has only ${bytes.length} bytes`);
-  checkSize({ columns: viewOf(bytes).getUint32(16), rows: viewOf(bytes).getUint32(20) }, maxCells);
-  if (bytes[24] < 8) throw new RangeError(`it is a ${bytes[24]}-bit PNG; save it with 8 or 16 bits`);
+  if (bytes.length < HEADER.end) throw damaged("PNG", `it has only ${bytes.length} bytes`);
+  const view = viewOf(bytes);
+  checkSize({ columns: view.getUint32(HEADER.width), rows: view.getUint32(HEADER.height) }, maxCells);
+  const depth = bytes[HEADER.depth];
+  if (depth < 8) throw new RangeError(`it is a ${depth}-bit PNG; save it with 8 or 16 bits`);
   try {
     const png = decode(bytes, { checkCrc: true });
     // A palette beside true colours is only a suggestion for display.
@@ -50,6 +56,7 @@ function eachTransparent({ data, channels, transparency }: DecodedPng, each: (ce
   }
 }
 
+/** Gives samples from 0 to `white`, or metres if the colours are a code. It takes 8 or 16 bits, and no fewer. */
 export function decodePng(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
   const png = decoded(bytes, options.maxCells);
   const encoding = options.encoding ?? encodingOf(png, note);
@@ -62,7 +69,10 @@ export function decodePng(bytes: Uint8Array, options: ReadOptions, note: Note): 
   // Painted maps keep other things in an alpha channel, and have ground beneath it.
   const marksNodata = code || scale || png.transparency || png.palette;
   let ignored = 0;
-  eachTransparent(png, (cell) => marksNodata ? values[cell] = NaN : ignored++);
+  eachTransparent(png, (cell) => {
+    if (marksNodata) values[cell] = NaN;
+    else ignored++;
+  });
   if (ignored > 0) note(`its alpha channel is ignored, though ${ignored} cells are transparent`);
   return {
     columns: png.width,
@@ -79,7 +89,7 @@ export function encodePng({ columns, rows, values, cellSize, heightRange }: Rast
   const data = new Uint16Array(values.length * channels);
   for (let i = 0; i < values.length; i++) {
     data[i * channels] = values[i];
-    if (channels === 2 && !Number.isNaN(values[i])) data[2 * i + 1] = 65535;
+    if (channels === 2 && !Number.isNaN(values[i])) data[2 * i + 1] = OPAQUE;
   }
   const text = heightRange && { [SCALE_KEY]: [cellSize, ...heightRange].join(" ") };
   return encode({ width: columns, height: rows, data, depth: 16, channels, text });

@@ -54,12 +54,25 @@ function samplesOf(bytes: Uint8Array, bits: number, order: ByteOrder): Float32Ar
   return values;
 }
 
+/**
+ * No height is larger than `LARGEST`, or smaller than `SMALLEST` but not zero. From `MARKER` up, a float is no data.
+ */
+const LARGEST = 1e9;
+const SMALLEST = 1e-20;
+const MARKER = 3e38;
+/** With a greater share of absurd floats in both byte orders, a file holds no heights. */
+const MOST_ABSURD = 0.25;
+/** Floats are big-endian if the other order makes `times` as many absurd, and more than `share` of them all. */
+const SWAPPED_FLOATS = { times: 4, share: 0.1 };
+/** Integers are big-endian if the other order is more than this many times as rough. */
+const SWAPPED_ROUGHNESS = 2;
+
 /** The share of floats that no height could be. The greatest floats are let through, as they mark no data. */
 function absurdity(values: Float32Array): number {
   let count = 0;
   for (let i = 0; i < values.length; i++) {
     const size = Math.abs(values[i]);
-    if (size > 1e9 && size < 3e38 || size > 0 && size < 1e-20) count++;
+    if (size > LARGEST && size < MARKER || size > 0 && size < SMALLEST) count++;
   }
   return count / values.length;
 }
@@ -73,16 +86,19 @@ function inLikelyOrder(bytes: Uint8Array, { columns, rows, bits }: Layout): [Byt
     return meanStep({ columns, rows, values }) / (highest - lowest);
   };
   const [ofLittle, ofBig] = [little, big].map(bits === 32 ? absurdity : roughness);
-  if (bits === 32 && Math.min(ofLittle, ofBig) > 0.25) {
+  if (bits === 32 && Math.min(ofLittle, ofBig) > MOST_ABSURD) {
     throw new RangeError(
       "as 32-bit floats it holds no heights in either byte order; check `bits`, or give `byteOrder`",
     );
   }
   // Far from any hill, a computed map's floats can truly be tiny.
-  const swapped = bits === 32 ? ofLittle > 4 * ofBig && ofLittle > 0.1 : ofLittle > 2 * ofBig;
+  const swapped = bits === 32
+    ? ofLittle > SWAPPED_FLOATS.times * ofBig && ofLittle > SWAPPED_FLOATS.share
+    : ofLittle > SWAPPED_ROUGHNESS * ofBig;
   return swapped ? ["big", big] : ["little", little];
 }
 
+/** Works out whatever the options leave open of the shape, depth and byte order. Throws if no one layout is likely. */
 export function decodeRaw(bytes: Uint8Array, options: ReadOptions, note: Note): Raster {
   const layout = layoutOf(bytes.length, options);
   const { columns, rows, bits } = layout;
@@ -95,6 +111,7 @@ export function decodeRaw(bytes: Uint8Array, options: ReadOptions, note: Note): 
   return { columns, rows, values, byteOrder, nodata, white: bits === 32 ? undefined : 2 ** bits - 1 };
 }
 
+/** The values must be whole numbers from 0 to 65535, or NaN. Ground equal to `nodata` is moved one step off it. */
 export function encodeR16({ values, nodata = NaN, byteOrder }: Raster): Uint8Array {
   if (values.includes(NaN) && !(Number.isInteger(nodata) && nodata >= 0 && nodata <= 65535)) {
     throw new RangeError("an R16 cannot mark absent cells; give `nodata`, from 0 to 65535, or use another format");
@@ -103,12 +120,15 @@ export function encodeR16({ values, nodata = NaN, byteOrder }: Raster): Uint8Arr
   const view = viewOf(bytes);
   const beside = nodata === 0 ? 1 : nodata - 1;
   for (let i = 0; i < values.length; i++) {
-    const sample = Number.isNaN(values[i]) ? nodata : values[i] === nodata ? beside : values[i];
+    let sample = values[i];
+    if (Number.isNaN(sample)) sample = nodata;
+    else if (sample === nodata) sample = beside;
     view.setUint16(2 * i, sample, byteOrder !== "big");
   }
   return bytes;
 }
 
+/** Four bytes a cell, little-endian unless the raster says otherwise. With no `nodata`, gaps are stored as NaN. */
 export function encodeR32({ values, nodata = NaN, byteOrder }: Raster): Uint8Array {
   const bytes = new Uint8Array(4 * values.length);
   const view = viewOf(bytes);

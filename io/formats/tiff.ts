@@ -11,10 +11,20 @@ const UNSIGNED = 1;
 const FLOAT = 3;
 const PALETTE = 3;
 
+/** A tile may have this many cells, however low `maxCells` is. */
+const MOST_TILE_CELLS = 2 ** 27;
+
+/** The metres in a unit of height that GDAL's metadata names, if it is the foot or the metre. */
+function metresInNamed(unit: string): number | undefined {
+  if (/^(ft|f[eo]+t)$/i.test(unit)) return FOOT;
+  return /^m(et(re|er)s?)?$/i.test(unit) ? 1 : undefined;
+}
+
 function fail(cause: unknown): never {
   throw damaged("TIFF", cause);
 }
 
+/** A file with a place comes back north up, with GDAL's scale and offset applied. One with none is a plain image. */
 export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: Note): Promise<Raster> {
   const library = await import("geotiff");
   const image = await firstImage(library, bytes).catch(fail);
@@ -24,7 +34,8 @@ export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: 
   if (columns * rows === 0) fail("it has no size");
   checkSize({ columns, rows }, options.maxCells);
   // A small image can still have large tiles.
-  checkSize({ columns: image.getTileWidth(), rows: image.getTileHeight() }, Math.max(options.maxCells ?? 0, 2 ** 27));
+  const tile = { columns: image.getTileWidth(), rows: image.getTileHeight() };
+  checkSize(tile, Math.max(options.maxCells ?? 0, MOST_TILE_CELLS));
   if (image.getFileDirectory().getValue("PhotometricInterpretation") === PALETTE) {
     throw new RangeError("it has a palette of colours, not heights; save it as grey");
   }
@@ -40,7 +51,7 @@ export async function decodeTiff(bytes: Uint8Array, options: ReadOptions, note: 
   const { SCALE = 1, OFFSET = 0, UNITTYPE = "" } = await image.getGDALMetadata(0).catch(fail) ?? {};
   rescale(values, Number(SCALE), Number(OFFSET));
   const raster = { columns, rows, values, nodata, white: Number(SCALE) === 1 && !Number(OFFSET) ? white : undefined };
-  const named = /^(ft|f[eo]+t)$/i.test(`${UNITTYPE}`) ? FOOT : /^m(et(re|er)s?)?$/i.test(`${UNITTYPE}`) ? 1 : undefined;
+  const named = metresInNamed(`${UNITTYPE}`);
   const metresPerHeight = metresIn(image.getGeoKeys()?.VerticalUnitsGeoKey) ?? named;
   if (place.dy >= 0) return { ...raster, place, metresPerHeight };
   const northUp = { ...place, north: place.north - (rows - 1) * place.dy, dy: -place.dy };

@@ -10,7 +10,11 @@ const UNCOMPRESSED = 1;
 function swapped(block: ArrayBufferLike, size: number): ArrayBufferLike {
   const bytes = new Uint8Array(block);
   for (let at = 0; at < bytes.length; at += size) {
-    for (let a = at, b = at + size - 1; a < b; a++, b--) [bytes[a], bytes[b]] = [bytes[b], bytes[a]];
+    for (let a = at, b = at + size - 1; a < b; a++, b--) {
+      const byte = bytes[a];
+      bytes[a] = bytes[b];
+      bytes[b] = byte;
+    }
   }
   return block;
 }
@@ -28,6 +32,7 @@ function bigEndianPool({ getDecoder }: Library, size: number): Pool {
   return { bindParameters } as unknown as Pool;
 }
 
+/** Parses a copy of the bytes, with every tag loaded. Later images, such as overviews, are passed over. */
 export async function firstImage(library: Library, bytes: Uint8Array): Promise<GeoTIFFImage> {
   const tiff = await library.fromArrayBuffer(new Uint8Array(bytes).buffer);
   // Tags that are left for later are also loaded as if every file were little-endian.

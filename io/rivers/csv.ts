@@ -21,6 +21,7 @@ const MOST_TITLE_ROWS = 50;
 type Role = keyof typeof HEADINGS;
 /** The headings of columns that are not called by a usual name. */
 export type Headings = Partial<Record<Role, string>>;
+/** What a column can hold. A table must have `x` and `y`, and may have the rest. */
 export const ROLES = Object.keys(HEADINGS) as Role[];
 
 interface Table {
@@ -34,16 +35,16 @@ interface Table {
 function wordsOf(heading: string): { name: string; unit?: string } {
   const words = heading.toLowerCase().split(/[^\p{L}\d]+/u).filter(Boolean);
   const hasUnit = words.length > 1 && /^(m|km|ft|feet|met(re|er)s|deg(rees)?)$/.test(words.at(-1)!);
-  return { unit: hasUnit ? words.pop() : undefined, name: words.join(" ") };
+  if (!hasUnit) return { name: words.join(" ") };
+  return { name: words.slice(0, -1).join(" "), unit: words.at(-1) };
 }
 
 function columnsOf(row: string[], headings: Headings): Table["columns"] | undefined {
   const words = row.map(wordsOf);
   const columns: Table["columns"] = {};
-  const find = (role: Role): number[] =>
-    words.flatMap(({ name }, i) =>
-      (headings[role] ? name === wordsOf(headings[role]).name : HEADINGS[role].test(name)) ? [i] : []
-    );
+  const fits = (name: string, role: Role): boolean =>
+    headings[role] ? name === wordsOf(headings[role]).name : HEADINGS[role].test(name);
+  const find = (role: Role): number[] => words.flatMap(({ name }, i) => fits(name, role) ? [i] : []);
   if (find("x").length === 0 || find("y").length === 0) return undefined;
   for (const role of ROLES) {
     const [index, other] = find(role);
@@ -76,6 +77,7 @@ function tableOf(text: string, headings: Headings): Table {
   throw new RangeError("no row has headings for x and y, or lon and lat; add them, or name yours with `headings`");
 }
 
+/** One line for each river that the table names, or one in all. Widths and depths headed km or ft become metres. */
 export function parseCsv(saved: string, headings: Headings): RiverOptions[] {
   const text = saved.replace(/\r\n?/g, "\n");
   const { delimiter, start, columns } = tableOf(text, headings);

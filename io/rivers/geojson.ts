@@ -3,6 +3,7 @@ import { show } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
 import { type River, RIVER_TYPES, type RiverOptions } from "../../rivers/river.ts";
 import { messageOf } from "../file.ts";
+import { WGS_84 } from "../raster.ts";
 import { checkCommas, numberOf } from "../text.ts";
 
 type Json = Record<string, unknown>;
@@ -44,7 +45,9 @@ function lineOf(coordinates: unknown, properties: Json): RiverOptions {
     if (values.length > 0 && values.length !== points.length) {
       throw new RangeError(`a line has ${points.length} points, but ${values.length} ${key}`);
     }
-    values.forEach((value, i) => points[i][name] = value ?? undefined);
+    values.forEach((value, i) => {
+      points[i][name] = value ?? undefined;
+    });
   }
   return { ...optionsOf(properties), points };
 }
@@ -68,6 +71,7 @@ function linesIn(value: unknown, properties: Json): RiverOptions[] {
   }
 }
 
+/** Every line string, however deeply it is nested, in the file's own coordinates. `createRiver` checks the options. */
 export function parseGeoJson(text: string): RiverOptions[] {
   let json: unknown;
   try {
@@ -88,8 +92,8 @@ function featureOf({ points, ...options }: River, toMap: (point: Point) => Point
 }
 
 /** Coordinates other than WGS 84's are named as GeoJSON 2008 did, which GDAL and QGIS read. */
-export function formatGeoJson(rivers: readonly River[], toMap: (point: Point) => Point, epsg: number = 4326): string {
-  const crs = epsg === 4326 ? undefined : { type: "name", properties: { name: `urn:ogc:def:crs:EPSG::${epsg}` } };
+export function formatGeoJson(rivers: readonly River[], toMap: (point: Point) => Point, epsg: number = WGS_84): string {
+  const crs = epsg === WGS_84 ? undefined : { type: "name", properties: { name: `urn:ogc:def:crs:EPSG::${epsg}` } };
   return `${
     JSON.stringify({ type: "FeatureCollection", crs, features: rivers.map((river) => featureOf(river, toMap)) })
   }\n`;
