@@ -1,7 +1,7 @@
 /** The begin system: opens the frame's budget and clears `Changed`. */
 import { clearChanged } from "../world/chunks/changed.ts";
-import { announce, catchUp, hasNews, isWorld } from "../world/entities.ts";
-import { liveIn } from "../world/handle.ts";
+import { announce, hasNews, isWorld } from "../world/entities.ts";
+import { catchUp, liveIn } from "../world/handle.ts";
 import type { Live } from "../world/live.ts";
 import { type Frame, SYSTEM } from "./frame.ts";
 import { awaitedSystem, type Context, type System } from "./scheduler.ts";
@@ -27,7 +27,7 @@ export const createBeginSystem = <W>({ host, frame }: Context): System<W> => (wo
     throw new RangeError("these systems were made for another world");
   }
   const live = liveIn(host);
-  catchUp(live.entities);
+  catchUp(live);
   checkSystems(live, frame);
   frame.begin();
   host.drawnIn = frame.number;

@@ -100,6 +100,13 @@ describe("a save that is damaged under a valid checksum", () => {
     }
   });
 
+  it("is refused if a cell holds what none can", () => {
+    const { erosion } = game({ ...rough(16, 16), water: new Float32Array(256).fill(1) }), save = saveTerrain(erosion);
+    // The plane starts with a count of no zeros, in one byte, and one of 256 other values, in two.
+    new DataView(save.buffer).setFloat32(jsonOf(save).chunks[0].layers.water.at + 3, NaN, true);
+    assertThrows(() => loadTerrain(erosion, resealed(save)), RangeError, "water[0] must be");
+  });
+
   const files = [
     ["a world", loadTerrain, present()],
     ["a world of format 1", loadTerrain, fixture("format_1_queue.save")],

@@ -7,6 +7,7 @@ import {
   addDrain,
   addSpring,
   addStorm,
+  addTerrain,
   editTerrain,
   heightAt,
   massLedger,
@@ -98,6 +99,24 @@ describe("editTerrain", () => {
       assertEquals(heightAt(erosion, 32, 32), 20);
     }
     assertGreater(frames, 20 * 3 / 10);
+  });
+
+  it("is previewed where it belongs if the ground comes later, and no longer once it has missed that ground", () => {
+    const edit = { kind: "raise", x: 108.5, y: 8, radius: 4, amount: 2 },
+      grid = { ...flat(16), origin: { x: 100.5, y: 0 } };
+    const early = game(null, { ...DRY, cellSize: 1 }).erosion;
+    editTerrain(early, edit, { atTick: 9, preview: true });
+    addTerrain(early, grid);
+    runTicks(early, 1);
+    assertEquals(heightAt(early, 108.5, 8), 2);
+
+    const { erosion } = game({ ...grid, origin: { x: 84.5, y: 0 } }, { ...DRY, changeThreshold: 5 });
+    runTicks(erosion, 1);
+    editTerrain(erosion, { ...edit, x: 92.5 }, { atTick: 3, preview: true });
+    editTerrain(erosion, { kind: "flatten", x: 92.5, y: 8, radius: 4, height: 1 }, { atTick: 2, preview: true });
+    assertEquals(heightAt(erosion, 92.5, 8), 1);
+    runTicks(erosion, 2);
+    assertEquals(heightAt(erosion, 92.5, 8), 3);
   });
 
   it("shows in the frame it is made, though the tick takes many, and the preview is not state", () => {

@@ -4,6 +4,7 @@ import {
   addEntity,
   createEntityIndex,
   createWorld,
+  deleteWorld,
   entityExists,
   getAllEntities,
   observe,
@@ -21,19 +22,22 @@ import {
   addTerrain,
   createRiver,
   disposeErosion,
+  editTerrain,
   heightAt,
   loadTerrain,
   massLedger,
   readTerrain,
   removeChunk,
+  removeSource,
   requestMeasure,
   runTicks,
   saveTerrain,
+  setOptions,
   stateHash,
   storeChunk,
   whenIdle,
 } from "../mod.ts";
-import { game, playTo, rough } from "./helpers.ts";
+import { game, gridOf, playTo, rough, total } from "./helpers.ts";
 
 const SMALL = { chunkSize: 16 };
 const chunkAt = (x) => ({ x, y: 0, heights: rough(16, 16, x).heights });
@@ -113,6 +117,53 @@ describe("a game's observers", () => {
   });
 });
 
+describe("resetWorld", () => {
+  it("leaves nothing of the old level to come, even if all of its entities had gone", () => {
+    for (const keepsOne of [true, false]) {
+      const { world, erosion, chunks } = game(rough(32, 16), { ...SMALL, rain: 0 }), flat = gridOf(16, 16, () => 5);
+      removeSource(erosion, addSpring(erosion, { x: 3, y: 3, flow: 1 }), { atTick: 1000 });
+      const stored = storeChunk(erosion, chunks[0], { atTick: 100 });
+      if (!keepsOne) removeChunk(erosion, chunks[1], { atTick: 50 });
+      editTerrain(erosion, { kind: "raise", x: 8, y: 8, radius: 5, amount: 1 }, { atTick: 4 });
+      setOptions(erosion, { rain: 0.01 }, { atTick: 12 });
+      runTicks(erosion, 2);
+      resetWorld(world);
+      addTerrain(erosion, flat);
+      runTicks(erosion, 10);
+      const { heights, water } = readTerrain(erosion);
+      assertEquals([heights, total(water), stored.bytes !== undefined], [flat.heights, 0, true]);
+      runTicks(erosion, 1);
+      assert(total(readTerrain(erosion).water) > 0);
+    }
+  });
+});
+
+describe("rivers and sources", () => {
+  const river = createRiver({ points: [{ x: 0, y: 8, bed: -1 }, { x: 40, y: 8, bed: -1 }], width: 2 });
+
+  it("that are removed before they have begun never do", () => {
+    const { world, erosion } = game(gridOf(16, 16, () => -9), { ...SMALL, rain: 0 });
+    removeEntity(world, addSpring(erosion, { x: 3, y: 3, flow: 1 }, { atTick: 5 }));
+    removeEntity(world, addRiver(erosion, river, { flow: 1, atTick: 5 }));
+    runTicks(erosion, 9);
+    assertEquals(total(readTerrain(erosion).water), 0);
+  });
+
+  it("leave no tag, no data and no cut behind them", () => {
+    const { world, erosion, chunks: [eid] } = game(gridOf(16, 16, () => 0), { ...SMALL, rain: 0 }),
+      { River } = erosion.components;
+    const added = addRiver(erosion, river);
+    runTicks(erosion, 1);
+    removeEntity(world, added);
+    addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(256) });
+    assertEquals([query(world, [River]).length, River.rivers[eid], readTerrain(erosion).heights[8 * 32 + 24]], [
+      0,
+      undefined,
+      0,
+    ]);
+  });
+});
+
 describe("a game's own system", () => {
   it("can break off some frames between the plugin's, which then go on", () => {
     const played = game(rough(20, 20)), { begin, hydraulic } = played.erosion.systems;
@@ -125,6 +176,12 @@ describe("a game's own system", () => {
 });
 
 describe("disposeErosion", () => {
+  it("can come after deleteWorld", () => {
+    const { world, erosion, frame } = game(rough(32, 16), SMALL);
+    deleteWorld(world);
+    disposeErosion(erosion);
+    assertThrows(frame, Error, "disposed of");
+  });
   it("removes the plugin's entities alone, settles what waits, and refuses later use", async () => {
     const { world, erosion, chunks, frame } = game(rough(300, 300), { workers: 1, handoverMs: 1e4, budgetMs: 1e4 });
     const own = addEntity(world);

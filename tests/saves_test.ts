@@ -109,6 +109,19 @@ describe("saveTerrain and loadTerrain", () => {
     assertEquals(massLedger(erosion).exported, 0);
   });
 
+  it("remember how many rivers there have been, and the layers in use, with no chunk loaded", () => {
+    const { world, erosion, chunks } = game(gridOf(16, 16, () => 0), { chunkSize: 16, rain: 0, talusRate: 0 });
+    removeEntity(world, addRiver(erosion, riverAt(2), { atTick: 0 }));
+    editTerrain(erosion, { kind: "hardness", x: 8, y: 8, radius: 3, value: 1 });
+    const stored = storeChunk(erosion, chunks[0]);
+    loadTerrain(erosion, saveTerrain(erosion));
+    addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(256) });
+    assertEquals(readTerrain(erosion).hardness, new Float32Array(256));
+    addRiver(erosion, createRiver({ points: [{ x: 3, y: 0, bed: -5 }, { x: 3, y: 31, bed: -5 }], width: 4 }));
+    restoreChunk(erosion, stored);
+    assertEquals(readTerrain(erosion).heights[14 * 32 + 3], -5);
+  });
+
   it("reject the chunks that the replaced world had yet to store, which cannot then be restored", async () => {
     const { erosion, chunks } = game(rough(32, 16), { chunkSize: 16 }), save = saveTerrain(erosion);
     const stored = storeChunk(erosion, chunks[0], { atTick: 5 });

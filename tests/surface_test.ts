@@ -120,6 +120,14 @@ describe("queries", () => {
   });
 });
 
+describe("a collider", () => {
+  it("repeats the height before where there is no ground", () => {
+    const grid = { ...gridOf(2, 2, (x, y) => 1 + x + 2 * y), absent: Uint8Array.of(0, 1, 0, 0) },
+      { erosion, chunks } = game(grid);
+    assertEquals([...writeCollider(erosion, chunks[0]).heights], [1, 3, 3, 1, 4, 4, 1, 4, 4]);
+  });
+});
+
 describe("Rapier", () => {
   it("has the mesh's triangles, and a ball comes to rest on the eroded ground", async () => {
     await RAPIER.init();

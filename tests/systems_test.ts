@@ -6,14 +6,17 @@ import {
   addTerrain,
   bakeGrid,
   createErosion,
+  editTerrain,
   erodeGrid,
   hypsometricPermille,
   massLedger,
   readTerrain,
   removeChunk,
+  restoreChunk,
   runTicks,
   setOptions,
   stateHash,
+  storeChunk,
 } from "../mod.ts";
 import { liveOf } from "../world/handle.ts";
 import { assertSameBits, game, gridOf, playTo, rough } from "./helpers.ts";
@@ -122,6 +125,22 @@ describe("what a game sees", () => {
     assertEquals(changed(played), [chunks[0], eid, chunks[2]]);
   });
 
+  it("is one whole tick even if a read moves the world on while a chunk is being put together", () => {
+    const grid = rough(200, 200),
+      { erosion, frame, chunks: [eid] } = game(grid, { chunkSize: 200, budgetMs: 0, ticksPerSecond: 0 });
+    const { heights } = erosion.components.Heightfield,
+      raise = () =>
+        editTerrain(erosion, { kind: "raise", x: 100, y: 100, radius: 200, feather: 0, amount: 1 }, { preview: false });
+    for (let wait = 0; wait < 8; wait++) {
+      for (let i = 0; i < 40; i++) {
+        if (i === 0 || i === wait) raise();
+        stateHash(erosion);
+        frame();
+        assertAlmostEquals(heights[eid][0] - grid.heights[0], heights[eid][39999] - grid.heights[39999], 1e-3);
+      }
+    }
+  });
+
   it("stays valid when the memory grows", () => {
     const { erosion, chunks: [eid] } = game(rough(32, 32), { chunkSize: 32 });
     const held = erosion.components.Heightfield.heights[eid];
@@ -150,6 +169,30 @@ describe("chunks", () => {
     const wet = erodeGrid(rough(40, 40), { ticks: 50 }), { erosion } = game(wet, { chunkSize: 16 });
     assertGreater(wet.ledger.suspended, 0);
     assertEquals([massLedger(erosion).bed, massLedger(erosion).suspended], [wet.ledger.bed, wet.ledger.suspended]);
+  });
+
+  it("count nothing in a tile that they have no ground in, once its memory is another's", () => {
+    const { erosion } = game(null, { chunkSize: 48, refereeEvery: 1 }), heights = new Float32Array(48 * 48).fill(1);
+    const neighbour = addChunk(erosion, { x: 1, y: 0, heights });
+    addChunk(erosion, { x: 0, y: 0, heights, absent: Uint8Array.from(heights, (_, i) => i % 48 >= 32) });
+    removeChunk(erosion, neighbour);
+    for (const x of [8, 10, 12]) addChunk(erosion, { x, y: 8, heights });
+    runTicks(erosion, 1);
+    assertEquals(erosion.reports.at(-1).ledger, massLedger(erosion));
+  });
+
+  it("can be stored and restored in a world whose memory is full", () => {
+    const { erosion } = game(null, { memoryLimit: 2 ** 24 }), { heights } = rough(128, 128), chunks = [];
+    assertThrows(
+      () => {
+        for (let x = 0;; x++) chunks.push(addChunk(erosion, { x, y: 0, heights }));
+      },
+      RangeError,
+      "memoryLimit",
+    );
+    const hash = stateHash(erosion);
+    for (const eid of chunks) restoreChunk(erosion, storeChunk(erosion, eid));
+    assertEquals(stateHash(erosion), hash);
   });
 
   it("stay in the terrain until the tick named for their removal", () => {

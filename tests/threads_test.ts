@@ -1,4 +1,4 @@
-import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
+import { assert, assertAlmostEquals, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { createWorld } from "bitecs";
 import * as library from "../mod.ts";
@@ -81,6 +81,37 @@ describe("workers", () => {
       for (const { erosion } of [alone, shared]) runTicks(erosion, 300 - erosion.tick);
       assertEquals(stateHash(shared.erosion), stateHash(alone.erosion));
     }
+  });
+
+  it("never show an edit undone or a new chunk blank, while older snapshots are on their way", async () => {
+    const { erosion, frame, chunks } = game(rough(256, 256), {
+      workers: 1,
+      chunkSize: 32,
+      handoverMs: 0.5,
+      strength: 0,
+      talusRate: 0,
+    });
+    const { Heightfield } = erosion.components, base = library.heightAt(erosion, 8, 8);
+    let latest;
+    for (let i = 0; i < 600; i++) {
+      if (i % 20 === 0) library.editTerrain(erosion, { kind: "raise", x: 8, y: 8, radius: 3, amount: 1 });
+      if (i % 50 === 0 && i > 200) {
+        library.removeChunk(erosion, latest ?? chunks[1]);
+        latest = library.addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(1024).fill(i) });
+      }
+      const [newest] = latest ? Heightfield.heights[latest] : [];
+      frame();
+      await whenIdle(erosion);
+      assertAlmostEquals(library.heightAt(erosion, 8, 8), base + Math.floor(i / 20) + 1, 1e-3);
+      if (latest) assertEquals(Heightfield.heights[latest][0], newest);
+    }
+    assert(erosion.tick > 5);
+  });
+
+  it("stop a batch for each of the referee's reports", () => {
+    const { erosion } = game(rough(40, 40), { workers: 1, refereeEvery: 7 });
+    runTicks(erosion, 30);
+    assertEquals(erosion.reports.map(({ tick }) => tick), [0, 7, 14, 21, 28]);
   });
 
   it("let a save be loaded while whenIdle waits", async () => {

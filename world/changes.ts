@@ -85,6 +85,17 @@ export function claimId(live: Live, id: number): void {
 /** The changes that have not taken effect, in order. */
 export const waitingChanges = ({ queue }: Live): Queued[] => queue.changes.slice(queue.head) as Queued[];
 
+/** Makes every waiting change due at the next boundary, but those of the options, which belong to no ground. */
+export function bringForward(live: Live): void {
+  const tick = nextBoundary(live);
+  const changes = waitingChanges(live).map((change) =>
+    change.kind.name === "options" ? change : { ...change, tick: Math.min(change.tick, tick) }
+  );
+  live.queue.changes = changes.sort((a, b) => a.tick - b.tick);
+  live.queue.head = 0;
+  for (const [feature, state] of live.features) feature.broughtForward?.(state);
+}
+
 /** The change that is to take effect first. */
 export function nextChange({ queue }: Live): Queued | undefined {
   return queue.head < queue.changes.length ? queue.changes[queue.head] : undefined;

@@ -8,6 +8,7 @@ import {
   addComponent,
   addEntity,
   entityExists,
+  getWorldComponents,
   hasComponent,
   observe,
   onRemove,
@@ -138,7 +139,7 @@ function clearRemoved(registry: Registry): void {
   }
 }
 
-/** Starts to hear of removals. A reset ends that, so it is done again whenever there was no entity to tell of one. */
+/** Starts to hear of removals, which a reset ends. */
 export function startObserving(registry: Registry): void {
   registry.stopObserving?.();
   registry.stopObserving = observe(
@@ -152,7 +153,7 @@ export function startObserving(registry: Registry): void {
 export function idOf(entities: Entities, entity: Entity): number {
   if (entity.eid !== NO_ENTITY) return entity.eid;
   const { registry } = entities;
-  if (registry.byId.size === 0) startObserving(registry);
+
   let eid = addEntity(registry.world);
   // With versioned ids, bitecs 0.4.0 can hand out a recycled one that it then takes for dead.
   while (!entityExists(registry.world, eid)) eid = addEntity(registry.world);
@@ -225,19 +226,29 @@ export function announce(...worlds: Entities[]): void {
 }
 
 function wasReset(registry: Registry): boolean {
-  if (registry.byId.size === 0) return false;
-  if (!registry.byId.has(registry.witness)) [registry.witness] = registry.byId.keys();
-  return !hasComponent(registry.world, registry.witness, registry.tag);
+  const { world, byId, tag } = registry;
+  if (byId.size === 0) return !getWorldComponents(world).includes(tag);
+  if (!byId.has(registry.witness)) [registry.witness] = byId.keys();
+  return !hasComponent(world, registry.witness, tag);
 }
 
-/** Catches up with what the game has done through bitecs since the last call. */
-export function catchUp(entities: Entities): void {
+/** Retires every entity without a word to bitecs, which no longer has them. */
+export function abandonAll(entities: Entities): void {
   const { registry } = entities;
-  if (registry.removed.size > 0) clearRemoved(registry);
-  if (!wasReset(registry)) return;
-  for (const eid of registry.byId.keys()) clearAllStores(registry, eid);
+  for (const eid of [...registry.byId.keys(), ...registry.removed]) clearAllStores(registry, eid);
   registry.byId.clear();
+  registry.removed.clear();
   for (const entity of [...entities.all]) entity.onRemoved();
   entities.altered = [];
   entities.retired = [];
+}
+
+/** Catches up with what the game has done through bitecs since the last call. Says whether it has reset the world. */
+export function noticeReset(entities: Entities): boolean {
+  const { registry } = entities;
+  if (registry.removed.size > 0) clearRemoved(registry);
+  if (!wasReset(registry)) return false;
+  abandonAll(entities);
+  startObserving(registry);
+  return true;
 }

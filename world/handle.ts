@@ -1,7 +1,8 @@
 /** The handle by which a game names its world, and the way from it to the world's state. */
 import { show } from "../base/checks.ts";
 import { closeLive } from "./create.ts";
-import { catchUp } from "./entities.ts";
+import { bringForward } from "./changes.ts";
+import { abandonAll, isWorld, noticeReset } from "./entities.ts";
 import type { Host, Live } from "./live.ts";
 
 const hosts = new WeakMap<object, Host>();
@@ -33,10 +34,15 @@ export function liveIn({ live }: Host): Live {
   return live;
 }
 
+/** Brings a world up to date with what the game has done through bitecs. After a reset, nothing of the old ground is left to come. */
+export function catchUp(live: Live): void {
+  if (noticeReset(live.entities)) bringForward(live);
+}
+
 /** The state behind a handle, brought up to date with what the game has done through bitecs. */
 export function liveOf(erosion: ErosionHandle): Live {
   const live = liveIn(hostOf(erosion));
-  catchUp(live.entities);
+  catchUp(live);
   return live;
 }
 
@@ -47,7 +53,8 @@ export function liveOf(erosion: ErosionHandle): Live {
 export function disposeErosion(erosion: ErosionHandle): void {
   const { live, registry } = hostOf(erosion);
   if (!live) return;
-  catchUp(live.entities);
+  if (isWorld(registry.world)) catchUp(live);
+  else abandonAll(live.entities);
   registry.stopObserving?.();
   closeLive(live);
 }

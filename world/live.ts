@@ -50,6 +50,8 @@ export interface Feature<State> {
   placed?(live: Live, state: State): void;
   /** Brings its entities up to date with the tick, at the end of a frame and of `runTicks`. */
   follow?(live: Live, state: State): void;
+  /** Called when a reset of the bitecs world has made the waiting changes due. */
+  broughtForward?(state: State): void;
   /** Called when the world ends: for a loaded one to succeed it, or for good. */
   closed?(state: State, successor?: Live): void;
 }
@@ -103,7 +105,7 @@ export interface Queued {
 
 /** The changes from `head` on are waiting, ordered by tick. */
 export interface Queue {
-  readonly changes: (Queued | undefined)[];
+  changes: (Queued | undefined)[];
   head: number;
   /** The work of the first, once it has begun. */
   work?: Work;

@@ -87,6 +87,9 @@ const CHUNKS: Feature<Chunks> = {
     flagged: new Set(),
     hooks: {},
   }),
+  broughtForward({ pending }): void {
+    for (const place of pending.values()) place.tick = 0;
+  },
 };
 
 /** A world's chunks. */

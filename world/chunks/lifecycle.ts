@@ -80,9 +80,14 @@ function unreservedTiles(live: Live, rect: Rect): number[] {
 
 /** Grows the memory for some ground now, so that no frame has to, and so that too much is refused at once. */
 export function makeRoom(live: Live, rect: Rect): void {
-  const { arena, spare, layout } = live.sim;
-  const tiles = chunksOf(live).reserved.size + unreservedTiles(live, rect).length - spare.length;
-  reserve(arena, tiles * layout.tileBytes);
+  const { arena, spare, layout, byKey } = live.sim;
+  const { reserved } = chunksOf(live);
+  const more = unreservedTiles(live, rect);
+  const bytesFor = (tiles: number): number => (tiles - spare.length) * layout.tileBytes;
+  const most = bytesFor(reserved.size + more.length);
+  // Tiles that are still there need no more. Counting them takes time, so it is done only when it matters.
+  const fits = arena.top + most <= arena.limit;
+  reserve(arena, fits ? most : bytesFor([...reserved, ...more].filter((key) => !byKey.has(key)).length));
 }
 
 function showOutline({ sim }: Live, { grains, heights, absent }: Outline, into: Float32Array): void {
