@@ -2,6 +2,7 @@
 import type { Work } from "../base/work.ts";
 import { rockNoise } from "../grid/noise.ts";
 import { blocksOf, intersection, positionsIn, type Rect, union } from "../grid/rect.ts";
+import type { Numeric } from "../kernels/expression.ts";
 import { bed, water, weakness } from "../kernels/state.ts";
 import { seaInGrains, toField } from "./cells.ts";
 import { updateEdges } from "./edges.ts";
@@ -14,6 +15,13 @@ import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, wordsOf } 
 /** Rows loaded in one slice. */
 const SLICE_ROWS = 16;
 
+/** One of the arrays of some ground, and the field that it is for. */
+interface Plane {
+  readonly ground: Ground;
+  readonly field: Numeric;
+  readonly values: Int32Array | Float32Array;
+}
+
 /** Fills the cells of a row that lie below the sea's level. */
 function flood(sim: Simulation, row: Part): void {
   const { ints, floats } = sim.arena;
@@ -23,26 +31,28 @@ function flood(sim: Simulation, row: Part): void {
   for (let at = first; at < first + row.columns; at++) if (ints[at] < sea) floats[at + toWater] = sea - ints[at];
 }
 
-function loadRow(sim: Simulation, ground: Ground, row: Part): void {
-  const { arena, anchor, physics } = sim;
-  const from = (row.y - ground.y) * ground.columns + row.x - ground.x;
-  const to = from + row.columns;
-  arena.ints.set(ground.grains.subarray(from, to), indexOf(sim, row, bed));
+/** Copies some rows of one of the ground's arrays into its field. */
+function copyRows(sim: Simulation, rows: Part, { ground, field, values }: Plane): void {
+  const words = wordsOf(sim, field);
+  for (let row = 0, to = indexOf(sim, rows, field); row < rows.rows; row++, to += sim.layout.stride) {
+    const from = (rows.y + row - ground.y) * ground.columns + rows.x - ground.x;
+    words.set(values.subarray(from, from + rows.columns), to);
+  }
+}
+
+function loadRows(sim: Simulation, ground: Ground, rows: Part): void {
+  const { arena, anchor, physics, layout } = sim;
+  copyRows(sim, rows, { ground, field: bed, values: ground.grains });
   for (const name of LAYER_NAMES) {
     const values = ground.layers[name];
     const { field } = LAYERS[name];
-    if (values && sim.fields.includes(field)) {
-      wordsOf(sim, field).set(values.subarray(from, to), indexOf(sim, row, field));
-    }
+    if (values && sim.fields.includes(field)) copyRows(sim, rows, { ground, field, values });
   }
-  const rock = indexOf(sim, row, weakness);
-  rockNoise(
-    arena.floats.subarray(rock, rock + row.columns),
-    { x: anchor.x + row.x, y: anchor.y + row.y },
-    physics.seed,
-  );
-  // Ground from a save, which alone has rims, keeps the water that it had.
-  if (physics.seaLevel !== null && !ground.layers.rim) flood(sim, row);
+  for (let y = rows.y, at = indexOf(sim, rows, weakness); y < rows.y + rows.rows; y++, at += layout.stride) {
+    rockNoise(arena.floats.subarray(at, at + rows.columns), { x: anchor.x + rows.x, y: anchor.y + y }, physics.seed);
+    // Ground from a save, which alone has rims, keeps the water that it had.
+    if (physics.seaLevel !== null && !ground.layers.rim) flood(sim, { ...rows, y, rows: 1 });
+  }
 }
 
 /** Writes ground into cells that have none. `updateEdges` must follow before a tick. */
@@ -51,9 +61,9 @@ export function* placeGround(sim: Simulation, ground: Ground): Work {
   for (const [x, y] of positionsIn(blocksOf(ground, sim.layout))) {
     const tile = yield* ensureTile(sim, x, y);
     const cells = intersection(ground, tile);
-    for (let row = 0; row < cells.rows; row++) {
-      if (row % SLICE_ROWS === 0) yield;
-      loadRow(sim, ground, { tile, x: cells.x, y: cells.y + row, columns: cells.columns, rows: 1 });
+    for (let row = 0; row < cells.rows; row += SLICE_ROWS) {
+      yield;
+      loadRows(sim, ground, { ...cells, tile, y: cells.y + row, rows: Math.min(SLICE_ROWS, cells.rows - row) });
     }
     yield;
     const added = tally(sim, { ...cells, tile });

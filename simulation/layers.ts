@@ -63,7 +63,7 @@ export type Layer = MaskLayer | Row & { readonly kind: "depth" | "map" | "level"
 
 type Table = { readonly [Name in LayerName]: Name extends MaskName ? MaskLayer : Exclude<Layer, MaskLayer> };
 
-const ANY_WORD = [-(2 ** 31), 2 ** 31] as const;
+const ANY_WORD = [-(2 ** 31), 2 ** 31 - 1] as const;
 
 function mask(
   field: Numeric,

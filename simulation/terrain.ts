@@ -1,5 +1,5 @@
 /** Checks a caller's terrain, and turns it into the values that the fields hold. */
-import { anObject, checkArray, checkRange, oneOf, show } from "../base/checks.ts";
+import { anObject, arrayTypeOf, checkArray, checkRange, oneOf, show } from "../base/checks.ts";
 import { quantize, VOID } from "../grid/fixed_point.ts";
 import type { Grid } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
@@ -52,17 +52,33 @@ export function absentIn(grains: Int32Array): Uint8Array | undefined {
   return absent;
 }
 
+/** Turns a float's bits into an integer that sorts as the float does, with NaN beyond both infinities. */
+const sortable = (bits: number, floatMask: number): number => bits ^ (bits >> 31 & floatMask);
+
+/** `checkRange` for a field's values. It goes by their bits, so that one fast loop serves both types. */
+function checkStored(name: string, values: Int32Array | Float32Array, range: readonly [number, number]): void {
+  const isFloat = arrayTypeOf(values) === "Float32Array";
+  const floatMask = isFloat ? 0x7fffffff : 0;
+  const [min, max] = isFloat
+    ? new Int32Array(Float32Array.from(range).buffer).map((bits) => sortable(bits, floatMask))
+    : range;
+  const words = new Int32Array(values.buffer, values.byteOffset, values.length);
+  let i = 0;
+  while (i < words.length && sortable(words[i], floatMask) >= min && sortable(words[i], floatMask) <= max) i++;
+  if (i < words.length) checkRange(name, values, range);
+}
+
 /** Throws unless some ground, whose shape has been checked, holds only what the fields can. */
 export function checkGround({ columns, rows, grains, layers }: Ground): void {
   checkArray("bed", grains, [Int32Array, columns * rows]);
-  checkRange("bed", grains, [1 - VOID, VOID]);
+  checkStored("bed", grains, [1 - VOID, VOID]);
   anObject("layers", layers);
   const hasHoles = grains.includes(VOID);
   for (const [name, values] of Object.entries(layers)) {
     oneOf(LAYER_NAMES)("a layer's name", name);
     const { field, stored } = LAYERS[name as LayerName];
     checkArray(name, values, [field.type === "int" ? Int32Array : Float32Array, grains.length]);
-    checkRange(name, values, stored);
+    checkStored(name, values, stored);
     const stray = hasHoles ? values.findIndex((value, i) => grains[i] === VOID && value !== emptyValue(field)) : -1;
     if (stray >= 0) throw new RangeError(`${name}[${stray}] is ${values[stray]}, but there is no ground there`);
   }

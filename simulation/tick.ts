@@ -18,7 +18,10 @@ const POUR_SLICE_CELLS = 16384;
 /** Whether ticks would change nothing. */
 export function isAtRest(sim: Simulation): boolean {
   if (sim.sources.index.size > 0) return false;
-  return !SWEEPS.some((sweep) => sweep.kernel && sweep.every(sim.physics) > 0 && sim.due & sweep.bit);
+  for (let i = 0; i < SWEEPS.length; i++) {
+    if (SWEEPS[i].kernel && sim.due & SWEEPS[i].bit && SWEEPS[i].every(sim.physics) > 0) return false;
+  }
+  return true;
 }
 
 function listDueTiles(sim: Simulation, { bit }: Sweep): void {

@@ -182,6 +182,15 @@ describe("springs, drains and storms", () => {
     assertAlmostEquals(4 * total(readTerrain(erosion).water) / (Math.PI * 40 * 40), 0.005, 2e-5);
   });
 
+  it("pour in the order that they were added, whatever their sizes", () => {
+    const { erosion } = game(flat(32), DRY);
+    addSpring(erosion, { x: 8, y: 8, flow: 1 });
+    addDrain(erosion, { x: 16, y: 16, radius: 100, flow: 16000 });
+    addSpring(erosion, { x: 24, y: 24, flow: 0.5 });
+    runTicks(erosion, 1);
+    assertAlmostEquals(total(readTerrain(erosion).water), 0.5, 1e-3);
+  });
+
   it("pour on ground that comes later, and not on ground that is paused", () => {
     const { erosion } = game(flat(32), { ...DRY, border: "closed", chunkSize: 32 }),
       volume = () => total(readTerrain(erosion).water);

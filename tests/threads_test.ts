@@ -9,7 +9,7 @@ import { startBatch } from "../simulation/threads/batch.ts";
 import { Team } from "../simulation/threads/team.ts";
 import { countTurnover, threadsOfPool } from "../simulation/threads/pool.ts";
 import { hasChromium, moduleSite, withPage } from "./browser.ts";
-import { assertSameBits, assertSameTerrain, game, rough } from "./helpers.ts";
+import { assertSameBits, assertSameTerrain, game, gridOf, rough } from "./helpers.ts";
 import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
 
 const { bakeGrid, bakeGridAsync, erodeGrid, erodeGridAsync, runTicks, setOptions, stateHash, whenIdle } = library;
@@ -83,21 +83,37 @@ describe("workers", () => {
     }
   });
 
+  it("wake ground that is asleep when a storm reaches it", () => {
+    const [alone, shared] = [0, 2].map((workers) => {
+      const { erosion } = game(gridOf(128, 32, () => 0), { workers, rain: 0, chunkSize: 32 });
+      library.addStorm(erosion, { x: -60, y: 16, radius: 9, rain: 0.01, velocity: { x: 1, y: 0 } });
+      runTicks(erosion, 100);
+      return library.readTerrain(erosion);
+    });
+    assert(alone.water[16 * 128 + 30] > 0);
+    assertSameTerrain(shared, alone);
+  });
+
   it("never show an edit undone or a new chunk blank, while older snapshots are on their way", async () => {
     const { erosion, frame, chunks } = game(rough(256, 256), {
       workers: 1,
       chunkSize: 32,
       handoverMs: 0.5,
-      strength: 0,
-      talusRate: 0,
+      ticksPerSecond: 0,
     });
+    runTicks(erosion, 0);
     const { Heightfield } = erosion.components, base = library.heightAt(erosion, 8, 8);
     let latest;
     for (let i = 0; i < 600; i++) {
       if (i % 20 === 0) library.editTerrain(erosion, { kind: "raise", x: 8, y: 8, radius: 3, amount: 1 });
-      if (i % 50 === 0 && i > 200) {
+      if (i % 45 === 0) {
+        library.editTerrain(erosion, { kind: "water", x: 128, y: 128, radius: 20, to: { x: 0, y: 128 }, amount: 1 });
+      }
+      if (i % 45 === 10) {
         library.removeChunk(erosion, latest ?? chunks[1]);
         latest = library.addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(1024).fill(i) });
+        // That moves the new chunk down the list, into the part that a round has yet to reach.
+        library.removeChunk(erosion, chunks[2 + (i - 10) / 45]);
       }
       const [newest] = latest ? Heightfield.heights[latest] : [];
       frame();
@@ -105,7 +121,6 @@ describe("workers", () => {
       assertAlmostEquals(library.heightAt(erosion, 8, 8), base + Math.floor(i / 20) + 1, 1e-3);
       if (latest) assertEquals(Heightfield.heights[latest][0], newest);
     }
-    assert(erosion.tick > 5);
   });
 
   it("stop a batch for each of the referee's reports", () => {

@@ -1,6 +1,6 @@
 /** The threads that work on one simulation, which may be the calling thread alone. */
 import { type Check, wholeBetween } from "../../base/checks.ts";
-import type { Program } from "../../kernels/emit/program.ts";
+import { FIXED_SIZES, type Program } from "../../kernels/emit/program.ts";
 import { allocate } from "../arena.ts";
 import { pour, pourLayoutOf } from "../pour.ts";
 import type { Simulation } from "../simulation.ts";
@@ -120,7 +120,8 @@ export class Team {
 
   private send(assignment: Assignment): void {
     const { connection, sim: { arena, layout } } = this;
-    countTurnover(arena.top - connection.bytes);
+    // A world may be dropped unnoticed, so its memory counts as it comes. A run on a fixed one always ends in `release`.
+    if (!FIXED_SIZES.has(arena.memory)) countTurnover(arena.top - connection.bytes);
     connection.bytes = arena.top;
     const fresh = connection.threads.length === 0 || connection.threads.some(({ ended }) => ended);
     if (fresh) connection.moveTo(threadsOfPool(this.workers));

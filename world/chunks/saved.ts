@@ -37,6 +37,14 @@ export const unpackChunk = (live: Live, reader: SaveReader, saved: SavedChunk): 
 export function readChunk(live: Live, reader: SaveReader, saved: SavedChunk): Ground & Outline {
   chunkCells(live)("chunk", saved);
   checkCells(saved);
+  return unpackAndCheck(live, reader, saved);
+}
+
+/** What a saved chunk that is known to be sound shows, until the next call. */
+export const readOutline = (live: Live, reader: SaveReader, saved: SavedChunk): Outline =>
+  unpackAndCheck(live, reader, { ...saved, layers: {} });
+
+function unpackAndCheck(live: Live, reader: SaveReader, saved: SavedChunk): Ground & Outline {
   const ground = complete(unpackCells(reader, saved, stateOf(live, SPARES).calls));
   checkGround(ground);
   const heights = saved.shown === undefined ? undefined : reader.plane<Float32Array>("shown", saved.shown);

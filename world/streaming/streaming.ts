@@ -19,7 +19,7 @@ import {
   retireChunk,
   unloadChunk,
 } from "../chunks/lifecycle.ts";
-import { readChunk, saveChunk, type SavedChunk, unpackChunk } from "../chunks/saved.ts";
+import { readChunk, readOutline, saveChunk, type SavedChunk, unpackChunk } from "../chunks/saved.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import { type ChangeKind, type Feature, type Live, stateOf } from "../live.ts";
 
@@ -71,7 +71,10 @@ const LEAVING: Feature<Map<number, Leaving>> = {
   },
 };
 
+/** The id of the change that stores each `StoredChunk`. */
 const ids = new WeakMap<object, number>();
+/** Bytes that were packed here. If their checksum holds, their values need no check. */
+const packedHere = new WeakSet<Uint8Array>();
 
 /** The chunks that are waiting to be stored, and that no queued change puts back. */
 export function chunksBeingStored(live: Live): StoredChunk[] {
@@ -121,6 +124,7 @@ export const STORE_CHUNK: ChangeKind<"storeChunk", Point & { id: number }, Leavi
     const bytes = yield* packChunk(live, chunk);
     for (const restoring of restores) Object.assign(restoring, { bytes: bytes.slice(), id: undefined });
     stateOf(live, LEAVING).delete(id);
+    packedHere.add(bytes);
     stored.bytes = bytes;
     resolve(bytes);
     yield* unloadChunk(live, chunk);
@@ -139,9 +143,9 @@ function readFile(live: Live, bytes: Uint8Array): Outline {
     if (file.lattice[name] === own) continue;
     throw new RangeError(`the chunk was saved with ${name} ${file.lattice[name]}, but this world's is ${own}`);
   }
-  const ground = refusingDamage(() => readChunk(live, reader, file));
-  prepareExtras(live.sim, extrasOf(ground.layers));
-  return ground;
+  const outline = refusingDamage(() => (packedHere.has(bytes) ? readOutline : readChunk)(live, reader, file));
+  prepareExtras(live.sim, extrasOf(file.layers));
+  return outline;
 }
 
 /** What the chunk of a change will show. Unpacking it is slow, so `check` leaves it here for `after` and `preview`. */
@@ -193,7 +197,11 @@ function restoringOf(live: Live, stored: Pick<StoredChunk, "bytes"> | Uint8Array
   const isHandle = typeof stored === "object" && stored !== null && "bytes" in stored;
   const bytes = isHandle ? stored.bytes : stored;
   const id = isHandle && !bytes ? ids.get(stored) : undefined;
-  if (id === undefined) return { bytes: asBytes(bytes!).slice() };
+  if (id === undefined) {
+    const copy = asBytes(bytes!).slice();
+    if (packedHere.has(bytes as Uint8Array)) packedHere.add(copy);
+    return { bytes: copy };
+  }
   if (stateOf(live, LEAVING).get(id)?.stored === stored) return { id };
   const { x, y } = stored as StoredChunk;
   throw new RangeError(`chunk (${x}, ${y}) has not been stored: it is of another world, or a save was loaded first`);

@@ -34,9 +34,13 @@ export function writeCollider(erosion: ErosionHandle, eid: number, heights?: Flo
   for (let i = 0, out = 0; i <= columns; i++) {
     for (let j = 0; j <= rows; j++, out++) {
       const height = window[(j + 1) * stride + i + 1];
+      if (!Number.isNaN(height)) {
+        heights[out] = height;
+        continue;
+      }
       // The height before is the one to the left, but along the first column and the last row it is the one above.
       const before = i > 0 && j < rows ? out - rows - 1 : out - 1;
-      heights[out] = Number.isNaN(height) ? heights[before] ?? 0 : height;
+      heights[out] = before < 0 ? 0 : heights[before];
     }
   }
   const { cellSize, verticalScale } = live.sim.physics;

@@ -86,5 +86,5 @@ export function settled(erosion: ErosionHandle): Live {
 
 /** Has the features bring their entities up to date with the tick. */
 export function followTick(live: Live): void {
-  live.features.forEach((state, feature) => feature.follow?.(live, state));
+  for (const feature of live.features.keys()) feature.follow?.(live, live.features.get(feature));
 }
