@@ -181,6 +181,7 @@ function joinLedgers(ledgers: [halvings: number, Ledger][], [loaded, bed]: bigin
     loaded: Number(loaded),
     unloaded: 0,
     edited: Number(edited),
+    uplifted: 0,
     error,
     grainHeight,
   };

@@ -47,6 +47,8 @@ function stormOf(physics: Physics): Physics {
     maps: true,
     rain: USUAL_RAIN * RAIN_SHARE,
     evaporation: 0,
+    // A bake stands for so long that all of its rock weathers.
+    soilDepth: Infinity,
     strength: physics.strength * harder,
     capacity: physics.capacity * harder * 12,
     settling: 0.05,
@@ -57,16 +59,17 @@ function stormOf(physics: Physics): Physics {
   };
 }
 
-function* groundOn(heights: Float32Array, { level, area }: Weathering): Work<Ground> {
+function* groundOn(heights: Float32Array, { level, area, physics }: Weathering): Work<Ground> {
   const grains = new Int32Array(heights.length);
   const water = new Float32Array(heights.length);
+  const sea = physics.seaLevel ?? -Infinity;
   const layers: Ground["layers"] = { water };
   for (const name of MASKS) if (level[name]) layers[name] = new Float32Array(heights.length);
   yield* inSlices(heights.length, (from, to) => {
     for (let i = from; i < to; i++) {
       grains[i] = level.absent?.[i] ? VOID : Math.floor(heights[i] * GRAINS_PER_CELL + 0.5);
-      water[i] = Math.min(DEEPEST_START, area[i] * USUAL_RAIN * RAIN_SHARE) * GRAINS_PER_CELL *
-        Math.min(1, level.rain?.[i] ?? 1);
+      const river = Math.min(DEEPEST_START, area[i] * USUAL_RAIN * RAIN_SHARE) * Math.min(1, level.rain?.[i] ?? 1);
+      if (grains[i] !== VOID) water[i] = (heights[i] < sea ? sea - heights[i] : river) * GRAINS_PER_CELL;
     }
     for (const name of MASKS) {
       for (let i = from; level[name] && i < to; i++) layers[name]![i] = level[name][i] - LAYERS[name].usual;

@@ -100,7 +100,7 @@ export function addErode(program: Command): void {
     .option("--workers <count>", "threads to erode on; any count gives the same bits (default: all cores)", number)
     .addOption(new Option("--gpu", "erode on WebGPU, under Deno; the bits may differ").conflicts("workers"))
     .optionsGroup("Masks and rivers:");
-  for (const name of MASKS) command.option(`--${name} <image>`, LAYERS[name].help);
+  for (const name of MASKS) if (LAYERS[name].help) command.option(`--${name} <image>`, LAYERS[name].help);
   command
     .option("--rivers <file>", "carve the lines of a .geojson or .csv, in IN's coordinates")
     .option("--river-width <width>", "for lines that have none", number)

@@ -2,7 +2,7 @@
 import type { Rect } from "../grid/rect.ts";
 import { SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { BINDINGS, keptPlanes, kernelShaders, type Shader, SHAPE_BYTES, WORKGROUP } from "../kernels/emit/wgsl.ts";
-import type { Kernel, Numeric } from "../kernels/expression.ts";
+import { COUNTED, type Kernel, type Numeric } from "../kernels/expression.ts";
 
 import { viewKernel } from "../kernels/view.ts";
 import { featuresOf, type Simulation } from "../simulation/simulation.ts";
@@ -17,8 +17,8 @@ const USAGE = { mapRead: 1, from: 4, to: 8, vertex: 32, uniform: 64, storage: 12
 const SUBMISSION_STEPS = 2 ** 26;
 const SUBMISSION_TICKS = 128;
 
-/** The count of exported grains is one 64-bit integer. */
-const EXPORTED_BYTES = 8;
+/** Each count of grains is one 64-bit integer. */
+const COUNTS_BYTES = 8 * COUNTED.length;
 
 type Job = Sweep | "view";
 type Dispatch = (pass: GPUComputePassEncoder) => void;
@@ -47,8 +47,8 @@ export class Mirror {
   /** By binding. */
   readonly buffers: GPUBuffer[] = [];
   readonly ticksInSubmission: number;
-  /** The grains exported here that the ledger has been told of. */
-  private exported: bigint = 0n;
+  /** The grains counted here that the ledger has been told of. */
+  private told: bigint[] = COUNTED.map(() => 0n);
   private readonly planes: Planes;
   private readonly kernels = new Map<Job, Kernel>();
   private readonly dispatches = new Map<Job, Dispatch[]>();
@@ -57,7 +57,9 @@ export class Mirror {
   constructor(readonly device: GPUDevice, readonly sim: Simulation, shape: Pick<Rect, "columns" | "rows">) {
     const features = { ...featuresOf(sim, sim.physics), border: true, watched: false };
     // The sweep with no kernel pours sources, which only a live world has.
-    for (const sweep of SWEEPS) if (sweep.kernel) this.kernels.set(sweep, sweep.kernel(features));
+    for (const sweep of SWEEPS) {
+      if (sweep.kernel && sweep.every(sim.physics) > 0) this.kernels.set(sweep, sweep.kernel(features));
+    }
     this.kernels.set("view", { writes: [], outputs: viewKernel(false).outputs!.slice(0, 2) });
     const spare = Math.max(...Array.from(this.kernels.values(), keptPlanes));
     this.planes = layPlanes(shape, { slots: sim.fields.map(({ value }) => value), spare, limits: device.limits });
@@ -76,7 +78,7 @@ export class Mirror {
       const settings = sim.arena.ints.subarray(sim.settings / 4, (sim.settings + SETTINGS_BYTES) / 4);
       const shape = make(BINDINGS.shape, SHAPE_BYTES + SETTINGS_BYTES, USAGE.uniform);
       device.queue.writeBuffer(shape, 0, Int32Array.of(columns, rows, stride, words, ...settings));
-      make(BINDINGS.exported, EXPORTED_BYTES);
+      make(BINDINGS.counts, COUNTS_BYTES);
       for (const i of view ? [0, 1] : []) make(BINDINGS.outputs + i, 4 * columns * rows, USAGE.storage | USAGE.vertex);
       planes.bytes.forEach((size, i) => make(BINDINGS.planes + i, size));
       for (const field of sim.fields) {
@@ -137,14 +139,14 @@ export class Mirror {
         const [buffer, offset] = placeOf(planes, field);
         return stage(BINDINGS.planes + buffer, offset, 4 * planes.words);
       });
-      copies.push(stage(BINDINGS.exported, 0, EXPORTED_BYTES));
+      copies.push(stage(BINDINGS.counts, 0, COUNTS_BYTES));
       device.queue.submit([encoder.finish()]);
       try {
         await Promise.all(copies.map((copy) => copy.mapAsync(USAGE.mapRead)));
         [...written].forEach((field, i) => takePlane(sim, planes, field, new Int32Array(copies[i].getMappedRange())));
-        const [exported] = new BigUint64Array(copies.at(-1)!.getMappedRange());
-        sim.ledger.exported += exported - this.exported;
-        this.exported = exported;
+        const counts = [...new BigUint64Array(copies.at(-1)!.getMappedRange())];
+        for (const [i, term] of COUNTED.entries()) sim.ledger[term] += counts[i] - this.told[i];
+        this.told = counts;
         return then();
       } finally {
         for (const copy of copies) copy.destroy();

@@ -2,22 +2,33 @@
 import { VOID } from "../grid/fixed_point.ts";
 import { type Kernel, ROUND_LIMIT } from "./expression.ts";
 import { around, PIPES } from "./pipes.ts";
-import { bed, flux, isGround, rim, water } from "./state.ts";
+import { bed, flux, isGround, rim, settings, water } from "./state.ts";
 
 /** How the ground of a paused tile looks to its neighbours: like none, but open whatever the border. */
-export const PAUSED = VOID + 1;
+export const PAUSED: number = VOID + 1;
+
+/** The `rim` of a cell at a closed border. */
+export const WALL: number = VOID + 1;
+/** The `rim` of a cell at either kind of border past which the sea goes on. */
+export const SEA: number = VOID + 2;
 
 /**
- * Shuts every pipe that leads off the ground. At an open border, a cell that has just become an edge gets a rim at its
- * water level, so that a lake there stays and a river leaves without digging; a cell that no longer is one loses it.
+ * Shuts every pipe that leads off the ground, and says what lies past each cell that has just become an edge. If its water
+ * stands at about the sea's level, that is the sea. Otherwise an open border gets a rim at its water level, so that a lake
+ * there stays and a river leaves without digging. A cell that is no longer an edge has `VOID`.
  */
 export function borderKernel(open: boolean): Kernel {
-  const onEdge = around(bed, PIPES).reduce((a, b) => a.max(b)).gt(open ? VOID - 1 : VOID).and(isGround);
-  const level = rim.eq(VOID).select(bed.add(water.min(ROUND_LIMIT).round()), rim);
+  const highest = around(bed, PIPES).reduce((a, b) => a.max(b));
+  const isEdge = highest.gt(VOID - 1).and(isGround);
+  const depthOfSea = settings.seaLevel.sub(bed).toFloat();
+  const looksLikeSea = water.sub(depthOfSea).abs().lt(depthOfSea.mul(0.5));
+  const isSea = rim.eq(SEA).and(settings.seaLevel.gt(-VOID)).or(rim.eq(VOID).and(looksLikeSea));
+  const level = rim.lt(VOID).select(rim, bed.add(water.min(ROUND_LIMIT).round()));
+  const onLand = open ? level : highest.eq(PAUSED).select(level, WALL);
   return {
     writes: [
       ...PIPES.map((pipe, i) => [flux[i], flux[i].where(bed.max(bed.at(pipe)).lt(VOID))] as const),
-      [rim, onEdge.select(level, VOID)],
+      [rim, isEdge.select(isSea.select(rim.lift(SEA), onLand), VOID)],
     ],
   };
 }

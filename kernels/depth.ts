@@ -1,17 +1,17 @@
-/** Stage 3, water depth: d2 = d1 + inflow - outflow. The sea is too large to rise or fall. */
-import type { Float, Int } from "./expression.ts";
-import { carried, type Flow } from "./flux.ts";
+/** Stage 3, water depth: d2 = d1 + inflow - outflow. Where the sea goes on past the edge of the ground, it holds its level. */
+import { SEA } from "./border.ts";
+import type { Float } from "./expression.ts";
+import { carried, type Flow, PIPES_ACROSS, pushOf } from "./flux.ts";
 import { gain } from "./pipes.ts";
-import { settings } from "./state.ts";
+import { bed, type Features, rim, settings } from "./state.ts";
 
-/** The depth once a tick's flows have come and gone, in grains. `depth` already has the tick's rain. */
-export function depthAfter(depth: Float, flow: Flow): Float {
+/** The depth once a tick's flows have left and arrived. */
+export function depthAfter(depth: Float, flow: Flow, features: Features): Float {
   const { pipes, spill } = carried(depth, flow);
-  return (spill ? depth.sub(spill) : depth).add(gain(pipes));
-}
-
-/** The depth up to the sea's level where the ground is below it, and `depth` elsewhere. */
-export function underSea(depth: Float, ground: Int): Float {
-  const below = settings.seaLevel.sub(ground);
-  return below.gt(0).select(below.toFloat(), depth);
+  const after = (spill ? depth.sub(spill) : depth).add(gain(pipes));
+  if (!features.border || !features.sea) return after;
+  const depthOfSea = settings.seaLevel.sub(bed).max(0).toFloat();
+  // At the speed of a wave, so that waves leave and do not come back.
+  const speed = pushOf(depthOfSea.max(depth), features, PIPES_ACROSS).sqrt();
+  return after.add(depthOfSea.sub(after).mul(speed).where(rim.eq(SEA)));
 }

@@ -31,7 +31,8 @@ export type Operation =
   | "select"
   | "round"
   | "roundBiased"
-  | "toFloat";
+  | "toFloat"
+  | "bitcast";
 
 /** A step across the grid, in cells. */
 export interface Offset {
@@ -178,6 +179,10 @@ export class Float extends Numeric {
   roundBiased(): Int {
     return intern(Int, { op: "roundBiased", args: [this] });
   }
+  /** Its 32 bits, as an integer. */
+  bits(): Int {
+    return intern(Int, { op: "bitcast", args: [this] });
+  }
 }
 
 /** A signed 32-bit integer that wraps. */
@@ -197,6 +202,10 @@ export class Int extends Numeric {
   toFloat(): Float {
     return intern(Float, { op: "toFloat", args: [this] });
   }
+  /** The float that has these 32 bits. */
+  asFloat(): Float {
+    return intern(Float, { op: "bitcast", args: [this] });
+  }
 }
 
 /** An input: a stored value per cell, or one value for all cells. */
@@ -215,16 +224,23 @@ export const sum = <T extends Numeric>(terms: readonly T[]): T => fold(terms, (a
 /** The smallest of one or more terms, cell by cell. */
 export const least = <T extends Numeric>(terms: readonly T[]): T => fold(terms, (a, b) => a.min(b));
 
+/** The terms of the ledger that kernels add to. */
+export const COUNTED = ["exported", "uplifted"] as const;
+/** One of those. */
+export type Counted = typeof COUNTED[number];
+
 /** One sweep over the cells. Every expression reads the fields as they were before it. */
 export interface Kernel {
   /** Each field that changes, with its new value. */
   readonly writes: readonly (readonly [field: Numeric, value: Numeric])[];
   /** Values for the caller that are not state. */
   readonly outputs?: readonly Numeric[];
-  /** Grains that leave the world, summed over the cells for the ledger. At most `ROUND_LIMIT` a cell. */
-  readonly exported?: Int;
+  /** Grains that leave the world or enter it, summed over the cells for the ledger. From 0 to `ROUND_LIMIT` a cell. */
+  readonly counted?: { readonly term: Counted; readonly grains: Int };
   /** Whether to find out if any bit changed. Without it the kernel reports that something did. */
   readonly watched?: boolean;
   /** Makes the kernel report whether this holds for any cell, instead of whether anything changed. */
   readonly alarm?: Mask;
+  /** The kernel changes no cell for which this is false, so a tile with only such cells can be passed over. */
+  readonly only?: Mask;
 }

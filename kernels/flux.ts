@@ -1,45 +1,88 @@
 /**
- * Stage 2, pipe flux: f' = keep * f + GAIN * (drop in water surface), and then every flow out of a cell is scaled by
- * K = min(1, d1 / sum of them), so that no cell gives more than it holds.
+ * Stage 2, pipe flux: the local inertial form of the shallow-water equations, on Mei's pipes.
  *
- * `keep` is friction, which the paper lacks. Waves are stable while 8 * GAIN < 2 * (1 + keep), so for any `keep`.
+ *     push:      f* = f + push * (drop in water surface),    push = min(GAIN, gravity * depth)
+ *     friction:  f' = f* * d / drag,                         drag = max(d + film, d / 2 + sqrt(d² / 4 + Cf * sum of f*))
+ *
+ * The second term of `drag` is Manning's law, solved implicitly, with Cf = roughness * d^(-1/3). The first is the drag of
+ * slow water on its bed. Both fade with depth, so a lake lies level. As in the paper, the flows out of a cell are also
+ * scaled so that it gives no more than it holds.
+ *
+ * Waves are stable while push < 1/2, so in water that is too deep for the tick they slow down. A time-lapse is the limit
+ * in which all water is: its push is the same at any depth, and its only friction is the film's.
  */
 import type { Float } from "./expression.ts";
-import { outflow, PIPES } from "./pipes.ts";
-import { bed, type Features, flux, rim, settings, water } from "./state.ts";
+import { outflow, type Pipe, PIPES } from "./pipes.ts";
+import { isOpen } from "./saddle.ts";
+import { bed, EXTRA, type Features, flux, rim, settings, water } from "./state.ts";
 
-/** The flow that a straight pipe gains in a tick for each grain of drop. It must be under 0.25 for stable waves. */
+/** The most that a drop of one grain adds to a pipe's flow in a tick. */
 export const GAIN = 0.2;
+/** The push of a time-lapse. It is less, so that the shortest ripple makes under half a swing between sweeps of the ground. */
+export const TIME_LAPSE_GAIN = 0.06;
 /** How much a diagonal pipe carries beside a straight one. At this weight gullies favour no direction. */
 export const DIAGONAL = 0.28;
-/** Water shallower than this many grains drags on the ground, and slows in proportion. */
-export const FILM = 64;
-/** Share of the water above an open border's rim that leaves in a tick. */
-export const SPILL = 0.5;
+/** What the pipes carry across one side of a cell, for each unit in the straight one. */
+export const PIPES_ACROSS: number = 1 + 2 * DIAGONAL;
+/** The flows out of a cell add up to 1 to 1.19 times the true flow, as its direction goes. This is the middle. */
+export const OUTFLOW_EXCESS = 1.1;
+/** Water stops if its surface is level to this share of its depth, which is a few times what a float can tell. */
+const STILL = 2 ** -19;
 
-/** Where a cell's water is going in this tick. The water and its load both move by it. */
+/** The flows of a cell in a tick. */
 export interface Flow {
-  /** What would go through each pipe that the cell owns, before scaling. */
+  /** What would go through each pipe that the cell owns, before friction and scaling. */
   readonly wanted: readonly Float[];
   /** What would go over the rim, where there is a border. */
   readonly overRim?: Float;
   /** What would leave the cell in all. */
   readonly demand: Float;
-  /** The share of the cell's contents that each unit of wanted flow takes: K / d1. */
+  /** The share of the cell's contents that each unit of wanted flow takes. */
   readonly share: Float;
 }
 
-/** A tick's flow, from the last one's and the slope of the surface. `depth` already has the tick's rain. */
-export function flowOf(depth: Float, { border }: Features): Flow {
+/** A pipe's share of a flow along it. */
+export const weightOf = (pipe: Pipe): number => pipe.length > 1 ? DIAGONAL : 1;
+
+/** What a drop of one grain adds to the flow of a pipe of some weight, in water of some depth. */
+export const pushOf = (depth: Float, { realTime }: Features, weight: number = 1): Float =>
+  realTime ? depth.mul(settings.gravity).min(GAIN).mul(weight) : depth.lift(TIME_LAPSE_GAIN * weight);
+
+/** x^(-1/3), to within 4%. A float's bits rise as its logarithm does, so a third of them is a cube root. */
+function inverseCubeRoot(x: Float): Float {
+  const BITS_OF_RESULT_AT_ZERO = 0x549d_0000;
+  const third = x.bits().shr(10).mul(341);
+  return third.lift(BITS_OF_RESULT_AT_ZERO).sub(third).asFloat();
+}
+
+function dragOf(depth: Float, demand: Float, { realTime }: Features): Float {
+  if (!realTime) return depth.add(settings.film);
+  const half = depth.mul(0.5);
+  const root = inverseCubeRoot(depth);
+  // Below the depth `deepRoot`³ the push is held back, and so is friction: waves slow down, but a river keeps its depth.
+  const heldRoot = root.mul(settings.deepRoot).min(1);
+  const held = heldRoot.mul(heldRoot).mul(heldRoot);
+  const friction = root.mul(settings.roughness).add(EXTRA.crest).mul(demand.mul(held));
+  const slow = depth.mul(settings.stilling).add(settings.film);
+  return depth.add(slow.mul(held)).max(half.add(half.mul(half).add(friction).sqrt()));
+}
+
+/** The flows of a cell whose depth, with this tick's rain, is `depth`. The pipes feel the surface at the depth `head`. */
+export function flowOf(depth: Float, features: Features, head: Float = water): Flow {
   const wanted = PIPES.map((pipe, i) => {
-    const drop = bed.sub(bed.at(pipe)).toFloat().add(water.sub(water.at(pipe)));
-    return flux[i].mul(settings.keep).add(drop.mul(pipe.length > 1 ? GAIN * DIAGONAL : GAIN));
+    const drop = bed.sub(bed.at(pipe)).toFloat().add(head.sub(head.at(pipe)));
+    const pushed = flux[i].add(drop.mul(pushOf(water.max(water.at(pipe)), features, weightOf(pipe))));
+    return pipe.length > 1 ? pushed.where(isOpen(pipe)) : pushed;
   });
-  const overRim = border ? bed.sub(rim).toFloat().add(depth).max(0).mul(SPILL) : undefined;
+  // Nothing drains to below the sea.
+  const level = features.sea ? rim.max(settings.seaLevel) : rim;
+  const overRim = features.border ? bed.sub(level).toFloat().add(depth).max(0).mul(settings.spill) : undefined;
   const throughPipes = outflow(wanted);
   const demand = overRim ? throughPipes.add(overRim) : throughPipes;
+  const drag = dragOf(depth, demand, features);
   // Flows too faint to matter stop altogether: still water comes to rest, and nothing decays into denormals.
-  const share = demand.lift(1).where(demand.gt(settings.trace)).div(demand.max(depth.max(FILM)));
+  const faintest = drag.mul(pushOf(depth, features, STILL));
+  const share = demand.lift(1).where(demand.gt(faintest)).div(demand.max(drag));
   return { wanted, overRim, demand, share };
 }
 

@@ -1,34 +1,59 @@
 /**
- * One tick of Mei, Decaudin and Hu's "Fast Hydraulic Erosion Simulation and Visualization on GPU" (2007). Stages 5 and 6
- * alternate as in the paper, but a tick ends after erosion instead of after transport, so no cell waits on a
+ * The stages of Mei, Decaudin and Hu's "Fast Hydraulic Erosion Simulation and Visualization on GPU" (2007). Ground changes
+ * far more slowly than water, so most ticks move only the water, and the rest do all seven stages.
+ *
+ * Stages 5 and 6 alternate as in the paper, but a tick ends after erosion instead of after transport, so no cell waits on a
  * neighbour's erosion.
  */
-import { depthAfter, underSea } from "./depth.ts";
+import { depthAfter } from "./depth.ts";
 import { pickedUp } from "./erosion.ts";
-import { evaporated } from "./evaporation.ts";
-import type { Kernel } from "./expression.ts";
-import { carried, flowOf } from "./flux.ts";
+import { evaporated, withoutTrace } from "./evaporation.ts";
+import type { Float, Kernel } from "./expression.ts";
+import { carried, type Flow, flowOf } from "./flux.ts";
 import { rainedOn } from "./rain.ts";
 import { groundWrites } from "./rock.ts";
-import { bed, type Features, flux, sediment, water } from "./state.ts";
+
+import { gain } from "./pipes.ts";
+import { bed, EXTRA, type Features, flux, sediment, water } from "./state.ts";
 import { transported } from "./transport.ts";
 
-/** Every stage but velocity, in one sweep. The bed gains just what settles, so ground is conserved to the grain. */
-export function hydraulicKernel(features: Features): Kernel {
+/**
+ * Friction hardly touches deep water, so a time-lapse would ring with ripples. Instead its pipes now and then feel the surface
+ * where it will be this many ticks on, which damps short waves and leaves steady flows alone.
+ */
+const LEAD = 0.9;
+
+function flowWrites(depth: Float, flow: Flow, { realTime }: Features): Kernel["writes"] {
+  const { pipes } = carried(depth, flow);
+  const writes = pipes.map((through, i) => [flux[i], through] as const);
+  return realTime ? writes : [...writes, [EXTRA.rise, gain(pipes)]];
+}
+
+/** Rain, flux and depth. */
+export function waterKernel(features: Features): Kernel {
   const depth = rainedOn(features);
   const flow = flowOf(depth, features);
-  const moved = transported(sediment, flow);
-  const picked = pickedUp({ depth, load: moved.load }, flow, features);
-  const left = evaporated(depthAfter(depth, flow), moved.load.add(picked), features);
-  const ground = bed.add(moved.load).sub(left.load);
+  return {
+    writes: [...flowWrites(depth, flow, features), [water, withoutTrace(depthAfter(depth, flow, features))]],
+    watched: features.watched,
+  };
+}
+
+/** Those, and transport, erosion and evaporation. */
+export function hydraulicKernel(features: Features): Kernel {
+  const depth = rainedOn(features);
+  const flow = flowOf(depth, features, features.realTime ? water : water.add(EXTRA.rise.mul(LEAD)));
+  const left = evaporated(depthAfter(depth, flow, features), features);
+  const { load, exported } = transported(sediment, flow, features);
+  const picked = pickedUp({ depth, load }, { flow, left }, features);
   return {
     writes: [
-      ...carried(depth, flow).pipes.map((through, i) => [flux[i], through] as const),
-      [water, features.sea ? underSea(left.depth, ground) : left.depth],
-      [sediment, left.load],
-      ...groundWrites(ground, features),
+      ...flowWrites(depth, flow, features),
+      [water, left],
+      [sediment, load.add(picked)],
+      ...groundWrites(bed.sub(picked)),
     ],
-    exported: moved.exported,
+    counted: exported && { term: "exported", grains: exported },
     watched: features.watched,
   };
 }

@@ -1,31 +1,40 @@
-/** What the ground is made of, and the record of what has been worn from it and laid on it. */
+/**
+ * What the ground is made of. From the top down it is loose deposits; soil, which is the first of the bedrock to wear; and
+ * rock that is harder the deeper it is cut.
+ */
 import type { Float, Int, Kernel } from "./expression.ts";
-import { bed, EXTRA, type Features, settings } from "./state.ts";
+import { bed, deposits, EXTRA, type Features, settings, wear } from "./state.ts";
 
-/** Rises from 0 to 1 and falls again between whole numbers. */
+/** The thickness of the beds wanders by this much, over about the inverse of this many pairs. */
+const WANDER = { amount: 0.45, rate: 0.37 };
+/** A hard bed gives way to a soft one over the inverse of this, as a share of half a pair. */
+const SHARPNESS = 6;
+
+/** Falls from 1 to 0 and rises again between whole numbers. */
 const zigzag = (phase: Float): Float => phase.sub(phase.floor()).mul(2).sub(1).abs();
 
-/** Level beds of hard and soft rock, `strataRate` pairs to a grain of height, whose thickness wanders. */
+/** Level beds of hard and soft rock, `strataRate` pairs to a grain of height. */
 function strataHardness(): Float {
   const phase = bed.toFloat().mul(settings.strataRate);
-  return zigzag(phase.add(zigzag(phase.mul(0.37)).mul(0.45))).mul(6).sub(3).max(0).min(1).mul(settings.strataContrast);
+  const wave = zigzag(phase.add(zigzag(phase.mul(WANDER.rate)).mul(WANDER.amount)));
+  return wave.mul(SHARPNESS).sub(SHARPNESS / 2).max(0).min(1).mul(settings.strataContrast);
 }
 
 /** How easily the bedrock wears, from 0 to 1; or nothing, where all rock is alike. */
 export function softness({ hardness, strata }: Features): Float | undefined {
-  const factors = [hardness && EXTRA.hardness, strata && strataHardness()].flatMap((hard) =>
-    hard ? [hard.lift(1).sub(hard)] : []
-  );
-  return factors.length > 0 ? factors.reduce((a, b) => a.mul(b)) : undefined;
+  const hardnesses = [...hardness ? [EXTRA.hardness] : [], ...strata ? [strataHardness()] : []];
+  if (hardnesses.length === 0) return undefined;
+  return hardnesses.map((hard) => hard.lift(1).sub(hard)).reduce((a, b) => a.mul(b));
 }
+
+/** The depth of soil before any wear. Hard rock has less. */
+export const soilDepth = (features: Features): Float => settings.soil.mul(softness(features) ?? 1);
 
 /** The share of any change that protection lets through. */
 export const mobility = (): Float => EXTRA.protection.lift(1).sub(EXTRA.protection);
 
 /** The writes that go with a new bed. What is laid down is loose, and bedrock wears only once the loose is gone. */
-export function groundWrites(ground: Int, { deposits }: Features): Kernel["writes"] {
-  const loose = EXTRA.deposits.add(ground.sub(bed));
-  return deposits
-    ? [[EXTRA.wear, EXTRA.wear.sub(loose.min(0))], [EXTRA.deposits, loose.max(0)], [bed, ground]]
-    : [[bed, ground]];
+export function groundWrites(ground: Int): Kernel["writes"] {
+  const loose = deposits.add(ground.sub(bed));
+  return [[wear, wear.sub(loose.min(0))], [deposits, loose.max(0)], [bed, ground]];
 }

@@ -11,19 +11,25 @@ const floatField = (): Float => input(Float, "field", fieldCount++);
 
 /** Height of the ground, or `VOID` where there is none. */
 export const bed: Int = intField();
-/** Depth of the water above the bed, in grains and fractions of one. */
+/** Depth of the water. */
 export const water: Float = floatField();
 /** Ground in suspension. */
 export const sediment: Int = intField();
 /** Flow through each of `PIPES` in the last tick: positive out of this cell, negative into it. */
 export const flux: readonly Float[] = [floatField(), floatField(), floatField(), floatField()];
-/** Level over which a cell at an open border spills, or `VOID` for any other cell. */
+/** Level over which a cell at an open border spills. Other cells hold `VOID` or more: see border.ts. */
 export const rim: Int = intField();
 /** Smooth noise from -1 to 1, fixed to the world, that makes some rock weaker than the rest. */
 export const weakness: Float = floatField();
+/** The loose ground at the top of the bed. */
+export const deposits: Int = intField();
+/** How far the bedrock lies below where it began. Uplift can take it below zero. */
+export const wear: Int = intField();
+/** Which diagonal pipe, if any, a wall shuts in the square to the cell's south-east: see saddle.ts. */
+export const saddle: Int = intField();
 
 /** The fields that every simulation has. */
-export const BASIC_FIELDS: readonly Numeric[] = [bed, water, sediment, ...flux, rim, weakness];
+export const BASIC_FIELDS: readonly Numeric[] = [bed, water, sediment, ...flux, rim, weakness, deposits, wear, saddle];
 
 /** Fields that take no memory and no time until they are used. Zero in one is the same as not having it. */
 export const EXTRA = {
@@ -34,67 +40,67 @@ export const EXTRA = {
   /** These two run from 0 to 1. */
   hardness: floatField(),
   protection: floatField(),
-  /** The loose ground at the top of the bed, and the bedrock worn away so far. They are used together. */
-  deposits: intField(),
-  wear: intField(),
+  /** The cell's multiple of the world's uplift, less 1. */
+  uplift: floatField(),
+  /** In real time, the added friction on top of a thin wall: see crest.ts. */
+  crest: floatField(),
+  /** In a time-lapse, how far the pipes raised the water in the last tick. */
+  rise: floatField(),
 };
-/** The name of a field that a simulation may do without. */
+/** The name of one of those. */
 export type Extra = keyof typeof EXTRA;
 
-/** The slots that a tile has room for, extra fields included. */
-export const FIELD_COUNT = fieldCount;
+/** How many fields there are, in use or not. */
+export const FIELD_COUNT: number = fieldCount;
 
-/** False in absent cells and beyond the edge, where the bed is `VOID` or higher. */
+/** Whether a cell has ground. */
 export const isGround: Mask = bed.lt(VOID);
 
-let uniformCount = 0;
-const intUniform = (): Int => input(Int, "uniform", uniformCount++);
-const floatUniform = (): Float => input(Float, "uniform", uniformCount++);
+const FLOAT_SETTINGS = [
+  "rain",
+  "gravity",
+  "film",
+  "stilling",
+  "roughness",
 
-type FloatSetting =
-  | "rain"
-  | "keep"
-  | "retain"
-  | "trace"
-  | "capacity"
-  | "cutting"
-  | "cuttingSpread"
-  | "threshold"
-  | "settling"
-  | "talus"
-  | "talusSpread"
-  | "strataRate"
-  | "strataContrast"
-  | "looseness"
-  | "flowUnit"
-  | "heightUnit"
-  | "speedUnit";
-type IntSetting = "seaLevel" | "talusShare" | "creep" | "overhang";
+  "spill",
+  "deepRoot",
+  "shallow",
+  "advection",
+  "viscosity",
+  "evaporation",
+  "skin",
+  "trace",
+  "transport",
+  "offshore",
+  "capacity",
+  "stirred",
+  "concentration",
+  "dropping",
+
+  "cutting",
+  "cuttingSpread",
+  "threshold",
+  "hardening",
+  "settling",
+  "soil",
+  "talus",
+  "talusSpread",
+  "strataRate",
+  "strataContrast",
+  "looseness",
+  "uplift",
+  "flowUnit",
+  "heightUnit",
+  "speedUnit",
+] as const;
+const INT_SETTINGS = ["seaLevel", "talusShare", "creep", "overhang"] as const;
 
 /** Values that all cells share. The stage that reads one says what it means. */
-export const settings: Readonly<Record<FloatSetting, Float> & Record<IntSetting, Int>> = {
-  rain: floatUniform(),
-  keep: floatUniform(),
-  retain: floatUniform(),
-  trace: floatUniform(),
-  capacity: floatUniform(),
-  cutting: floatUniform(),
-  cuttingSpread: floatUniform(),
-  threshold: floatUniform(),
-  settling: floatUniform(),
-  talus: floatUniform(),
-  talusSpread: floatUniform(),
-  strataRate: floatUniform(),
-  strataContrast: floatUniform(),
-  looseness: floatUniform(),
-  flowUnit: floatUniform(),
-  heightUnit: floatUniform(),
-  speedUnit: floatUniform(),
-  seaLevel: intUniform(),
-  talusShare: intUniform(),
-  creep: intUniform(),
-  overhang: intUniform(),
-};
+export const settings = Object.fromEntries([
+  ...FLOAT_SETTINGS.map((name, i) => [name, input(Float, "uniform", i)]),
+  ...INT_SETTINGS.map((name, i) => [name, input(Int, "uniform", FLOAT_SETTINGS.length + i)]),
+]) as Readonly<Record<typeof FLOAT_SETTINGS[number], Float> & Record<typeof INT_SETTINGS[number], Int>>;
 
 /** A plain number for each of `settings`, in the kernels' units. */
 export type Settings = Record<keyof typeof settings, number>;
@@ -104,9 +110,9 @@ export interface Features extends Readonly<Partial<Record<Extra, boolean>>> {
   /** Some cell within reach has no ground. */
   readonly border: boolean;
   readonly sea: boolean;
+  /** Gravity and roughness are real ones, and not the limits that a time-lapse takes. */
+  readonly realTime: boolean;
   readonly strata?: boolean;
-  /** Deposits wear faster than bedrock. */
-  readonly loose?: boolean;
   /** Find out whether anything moved, so that ground at rest can sleep. */
   readonly watched: boolean;
 }

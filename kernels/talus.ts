@@ -3,14 +3,16 @@
  * share * (drop - talus) down each pipe. It works in whole grains from the heights before the pass, so it conserves
  * ground and prefers no direction. It overshoots nothing while the shares out of a cell sum to 1 or less.
  */
-import { underSea } from "./depth.ts";
+
+import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
 import { type Int, type Kernel, sum } from "./expression.ts";
 import { AXIS_PIPES, back, gain, type Pipe, PIPES } from "./pipes.ts";
-import { groundWrites, mobility, softness } from "./rock.ts";
-import { bed, type Features, isGround, settings, water, weakness } from "./state.ts";
+import { groundWrites, mobility, softness, soilDepth } from "./rock.ts";
+import { bed, deposits, type Features, isGround, sediment, settings, water, weakness, wear } from "./state.ts";
 
+const WHOLE_BITS = 14;
 /** A share of this many is the whole. */
-export const WHOLE = 2 ** 14;
+export const WHOLE: number = 2 ** WHOLE_BITS;
 
 /** Among eight neighbours, a taller cliff slides no faster than one of this many grains, so products fit 32 bits. */
 export const TALLEST_DROP = 2 ** 20 - 1;
@@ -21,18 +23,20 @@ const CLIFF = 4;
 /** How many grains go down a pipe whose ends differ by `drop`. */
 type Law = (drop: Int, pipe: Pipe) => Int;
 
+/** A value, negated where a pipe runs uphill. */
+function withSignOf(pipe: Pipe, value: Int): Int {
+  const sign = bed.sub(bed.at(pipe)).shr(31);
+  return value.xor(sign).sub(sign);
+}
+
 function slide(pipes: readonly Pipe[], law: Law): Int {
-  const flows = pipes.map((pipe) => {
-    const drop = bed.sub(bed.at(pipe));
-    const sign = drop.shr(31);
-    return law(drop.abs(), pipe).xor(sign).sub(sign);
-  });
+  const flows = pipes.map((pipe) => withSignOf(pipe, law(bed.sub(bed.at(pipe)).abs(), pipe)));
   return bed.add(gain(flows));
 }
 
 /** floor(excess * share / WHOLE), in two halves so that the product cannot overflow. */
 const shareOf = (excess: Int, share: Int): Int =>
-  excess.shr(14).mul(share).add(excess.and(WHOLE - 1).mul(share).shr(14));
+  excess.shr(WHOLE_BITS).mul(share).add(excess.and(WHOLE - 1).mul(share).shr(WHOLE_BITS));
 
 const overhangOf = (drop: Int): Int => drop.sub(settings.overhang).max(0);
 
@@ -62,28 +66,43 @@ export function limitedTalusKernel(): Kernel {
   return slideOnAxes((drop, pipe) => shareOf(overhangOf(drop), share.min(share.at(pipe))));
 }
 
+/** With more creep than this, its product with a drop would not fit 32 bits. */
+export const MOST_CREEP = 2047;
+/** `creep` is in parts of 2 to this power. */
+const CREEP_BITS = 12;
+/** Under deeper water than this, deposits keep their slope, as the front of a delta does. */
+const DEEPEST_MUD = GRAINS_PER_CELL / 5;
+
 /**
  * Eight neighbours, as the systems run it. The slope that stands is `talus`, less `talusSpread` for the weakest rock.
- * Ground that is wet or under rain also creeps on any slope: `creep` 4096ths of the drop count as excess.
+ *
+ * Deposits and soil slide from any steeper slope, and where they are wet or under rain they creep on any slope at all:
+ * `creep` 4096ths of the drop count as excess. Deposits under a laden stream are mud, which runs level and so makes smooth fans.
+ *
+ * Rock slides only as far as the ground below it has been worn more than it has. So a gully widens as it deepens, and a cliff
+ * that was there from the start stands.
  */
 export function talusKernel(features: Features): Kernel {
-  const { border, sea, protection, watched } = features;
+  const { border, protection, watched } = features;
   const soft = softness(features);
   const usual = settings.talus.sub(weakness.mul(settings.talusSpread)).mul(0.5);
   const halfTalus = soft ? usual.mul(soft.lift(1).sub(soft).mul(CLIFF - 1).add(1)) : usual;
   const free = protection ? settings.talusShare.toFloat().mul(mobility()).round() : settings.talusShare;
   const share = border ? free.where(isGround) : free;
-  const creep = settings.creep.where(water.add(settings.rain).gt(0));
+  const isAshore = water.lt(DEEPEST_MUD);
+  const creep = settings.creep.where(water.add(settings.rain).gt(0).and(isAshore));
+  const loose = deposits.add(soilDepth(features).round().sub(wear).max(0));
+  const mud = sediment.shr(1).min(deposits).where(isAshore);
   const law: Law = (cliff, pipe) => {
     const drop = cliff.min(TALLEST_DROP);
     const stands = halfTalus.mul(pipe.length).round();
     const steep = drop.sub(stands.add(stands.at(pipe)));
-    const crept = drop.mul(creep.min(creep.at(pipe))).shr(12);
-    return steep.max(crept).mul(border || protection ? share.min(share.at(pipe)) : share).shr(14);
+    const crept = drop.mul(creep.min(creep.at(pipe))).shr(CREEP_BITS);
+    const isUpper = bed.gt(bed.at(pipe));
+    const undercut = withSignOf(pipe, wear.at(pipe).sub(wear));
+    const slumped = drop.min(mud.min(mud.at(pipe)));
+    const excess = steep.max(crept).max(slumped).min(isUpper.select(loose, loose.at(pipe))).max(steep.min(undercut));
+    return excess.mul(border || protection ? share.min(share.at(pipe)) : share).shr(WHOLE_BITS);
   };
-  const ground = slide(PIPES, law);
-  return {
-    writes: [...sea ? [[water, underSea(water, ground)] as const] : [], ...groundWrites(ground, features)],
-    watched,
-  };
+  return { writes: groundWrites(slide(PIPES, law)), watched };
 }

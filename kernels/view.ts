@@ -1,7 +1,7 @@
 /** The state as a game sees it, in the game's own units. */
 import type { Float, Kernel } from "./expression.ts";
 import { outflow } from "./pipes.ts";
-import { bed, EXTRA, flux, isGround, sediment, settings, water } from "./state.ts";
+import { bed, deposits, flux, isGround, sediment, settings, water, wear } from "./state.ts";
 import { velocity } from "./velocity.ts";
 
 /** The outputs of `viewKernel`, in order. Cells with no ground are zero in all of them. */
@@ -28,8 +28,8 @@ export function viewKernel(maps: boolean): Kernel {
     velocityX: x.mul(settings.speedUnit),
     velocityY: y.mul(settings.speedUnit),
     flow: outflow(flux).mul(settings.flowUnit),
-    wear: height(EXTRA.wear.toFloat()),
-    deposits: height(EXTRA.deposits.toFloat()),
+    wear: height(wear.max(0).toFloat()),
+    deposits: height(deposits.toFloat()),
   };
   return { writes: [], outputs: VIEWS.slice(0, viewCount(maps)).map((view) => views[view]) };
 }

@@ -51,11 +51,17 @@ export function* saveCells(
   return saved;
 }
 
+/** The layers that a save of format 1 may lack. They are zero there. */
+const NOT_IN_FORMAT_1: readonly LayerName[] = ["deposits", "wear", "saddle"];
+
 /** Throws unless some saved cells have every layer that they must, and no unknown one. */
-export function checkCells({ layers }: SavedCells): void {
+export function checkCells({ layers }: SavedCells, { version }: SaveReader): void {
   anObject("layers", layers);
   for (const name in layers) oneOf(LAYER_NAMES)("a layer's name", name);
-  for (const name of LAYER_NAMES) if (!isExtra(name)) PACKED(name, layers[name]);
+  for (const name of LAYER_NAMES) {
+    const mayLack = isExtra(name) || version === 1 && NOT_IN_FORMAT_1.includes(name);
+    if (!mayLack) PACKED(name, layers[name]);
+  }
 }
 
 /** Unpacks saved cells into some spare arrays. */

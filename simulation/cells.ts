@@ -1,14 +1,32 @@
-/** Reads and changes single cells between sweeps, and keeps the ledger, the rim and the sea in step. */
+/** Reads and changes single cells between sweeps, and keeps their other layers in step. */
 import { HEIGHT_LIMIT, toGrains, VOID } from "../grid/fixed_point.ts";
 import type { Point } from "../grid/grid.ts";
 import { clamp } from "../grid/math.ts";
 import { blockKey } from "../grid/rect.ts";
+import { eachRow } from "../grid/resample.ts";
+import type { Work } from "../base/work.ts";
 import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { bed, EXTRA, rim, water } from "../kernels/state.ts";
+import { bed, deposits, EXTRA, rim, water, wear } from "../kernels/state.ts";
 import { grainOf } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
-import { indexOf, type Tile } from "./tiles.ts";
+import { indexOf, type Part, type Tile } from "./tiles.ts";
+
+/** A slice of work on single cells covers about this many. */
+export const SLICE_CELLS = 1024;
+
+/** Takes a cell's column and row in the world, and its index in `bed`. */
+export type CellVisitor = (i: number, j: number, at: number) => void;
+
+/** Calls `each` with every ground cell of a part. */
+export function eachGroundCell(sim: Simulation, part: Part, each: CellVisitor): Work {
+  const first = indexOf(sim, part, bed);
+  return eachRow(part, (row) => {
+    for (let i = 0, at = first + row * sim.layout.stride; i < part.columns; i++, at++) {
+      if (sim.arena.ints[at] !== VOID) each(part.x + i, part.y + row, at);
+    }
+  }, SLICE_CELLS);
+}
 
 /** The tile whose block holds cell (x, y), if there is one. The cell itself may have no ground. */
 export function tileAt({ byKey, layout }: Simulation, x: number, y: number): Tile | undefined {
@@ -40,8 +58,7 @@ export const seaInGrains = ({ physics }: Simulation): number =>
  * those in the ledger and commits the tile.
  */
 export function setGround(sim: Simulation, at: number, grains: number, moveRim: boolean = true): number {
-  const { ints, floats } = sim.arena;
-  const sea = seaInGrains(sim);
+  const { ints } = sim.arena;
   const rims = at + toField(sim, rim);
   const height = clamp(grains, -HEIGHT_LIMIT, HEIGHT_LIMIT);
   const before = ints[at];
@@ -50,12 +67,12 @@ export function setGround(sim: Simulation, at: number, grains: number, moveRim: 
   if (sim.extras.includes("channel") && ints[channel] !== 0) {
     ints[channel] = clamp(ints[channel] + height - before, -VOID - HEIGHT_LIMIT, -1);
   }
-  const loose = at + toField(sim, EXTRA.deposits);
-  if (height < before && sim.extras.includes("deposits")) ints[loose] = Math.max(0, ints[loose] + height - before);
-  if (moveRim && ints[rims] !== VOID) {
-    ints[rims] = clamp(ints[rims] + Math.max(height, sea) - Math.max(before, sea), -HEIGHT_LIMIT, VOID - 1);
-  }
-  if (Math.min(height, before) < sea) floats[at + toField(sim, water)] = Math.max(0, sea - height);
+  const loose = at + toField(sim, deposits);
+  if (height < before) ints[loose] = Math.max(0, ints[loose] + height - before);
+  // What is built up is fresh, however worn the ground below it was.
+  const worn = at + toField(sim, wear);
+  if (height > before && ints[worn] > 0) ints[worn] = Math.max(0, ints[worn] + before - height);
+  if (moveRim && ints[rims] < VOID) ints[rims] = clamp(ints[rims] + height - before, -HEIGHT_LIMIT, VOID - 1);
   return height - before;
 }
 

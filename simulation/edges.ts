@@ -3,9 +3,10 @@ import type { Work } from "../base/work.ts";
 import { VOID } from "../grid/fixed_point.ts";
 import { grown, type Rect } from "../grid/rect.ts";
 import { PAUSED } from "../kernels/border.ts";
-import { bed, flux, rim } from "../kernels/state.ts";
-import { exportsOf } from "./ledger.ts";
-import { borderProgram, runProgram, type Simulation } from "./simulation.ts";
+import { bed, EXTRA, flux, rim, saddle } from "../kernels/state.ts";
+import { COUNTED } from "../kernels/expression.ts";
+import { countOf } from "./ledger.ts";
+import { borderProgram, runProgram, type Simulation, wallsProgram } from "./simulation.ts";
 import { commit, link, outboxesOf, type Part, partsOf, post, removeTile, type Tile } from "./tiles.ts";
 
 /** A tile and its eight neighbours. */
@@ -16,7 +17,7 @@ const hasGaps = ({ ground, columns, rows, paused }: Tile): boolean => paused || 
 function updateTiles(sim: Simulation, rect: Rect): void {
   for (const { tile } of partsOf(sim, rect)) {
     if (tile.ground === 0) {
-      sim.ledger.exported += exportsOf(sim, tile);
+      for (const term of COUNTED) sim.ledger[term] += countOf(sim, tile, term);
       removeTile(sim, tile);
     }
     for (const other of tile.near) other.border = other.near.length < NEIGHBOURHOOD || other.near.some(hasGaps);
@@ -36,6 +37,18 @@ function updateRims(sim: Simulation, part: Part): void {
   if (paused.length > 0) link(sim, tile);
   for (const other of paused) post(sim, other, bed);
   commit(sim, tile, [...flux, rim]);
+}
+
+/** A cell's height bears on the walls this many cells away. */
+const WALL_REACH = 2;
+
+/** Finds the walls afresh in and around a rectangle whose heights have been set. */
+export function* findWalls(sim: Simulation, rect: Rect): Work {
+  for (const part of partsOf(sim, grown(rect, WALL_REACH))) {
+    runProgram(sim, wallsProgram(sim), part.tile, part);
+    commit(sim, part.tile, sim.extras.includes("crest") ? [saddle, EXTRA.crest] : [saddle]);
+    yield;
+  }
 }
 
 /** Brings rims, pipes and tiles into line with a rectangle whose ground has changed in one of those ways. */

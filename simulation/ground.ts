@@ -3,9 +3,9 @@ import type { Work } from "../base/work.ts";
 import { rockNoise } from "../grid/noise.ts";
 import { blocksOf, intersection, positionsIn, type Rect, union } from "../grid/rect.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { bed, water, weakness } from "../kernels/state.ts";
-import { seaInGrains, toField } from "./cells.ts";
-import { updateEdges } from "./edges.ts";
+import { bed, weakness } from "../kernels/state.ts";
+import { findWalls, updateEdges } from "./edges.ts";
+import { flood } from "./sea.ts";
 import { extrasOf, LAYER_NAMES, LAYERS } from "./layers.ts";
 import { tally } from "./ledger.ts";
 import { type Simulation, useExtras } from "./simulation.ts";
@@ -20,15 +20,6 @@ interface Plane {
   readonly ground: Ground;
   readonly field: Numeric;
   readonly values: Int32Array | Float32Array;
-}
-
-/** Fills the cells of a row that lie below the sea's level. */
-function flood(sim: Simulation, row: Part): void {
-  const { ints, floats } = sim.arena;
-  const sea = seaInGrains(sim);
-  const toWater = toField(sim, water);
-  const first = indexOf(sim, row, bed);
-  for (let at = first; at < first + row.columns; at++) if (ints[at] < sea) floats[at + toWater] = sea - ints[at];
 }
 
 /** Copies some rows of one of the ground's arrays into its field. */
@@ -50,8 +41,6 @@ function loadRows(sim: Simulation, ground: Ground, rows: Part): void {
   }
   for (let y = rows.y, at = indexOf(sim, rows, weakness); y < rows.y + rows.rows; y++, at += layout.stride) {
     rockNoise(arena.floats.subarray(at, at + rows.columns), { x: anchor.x + rows.x, y: anchor.y + y }, physics.seed);
-    // Ground from a save, which alone has rims, keeps the water that it had.
-    if (physics.seaLevel !== null && !ground.layers.rim) flood(sim, { ...rows, y, rows: 1 });
   }
 }
 
@@ -65,6 +54,7 @@ export function* placeGround(sim: Simulation, ground: Ground): Work {
       yield;
       loadRows(sim, ground, { ...cells, tile, y: cells.y + row, rows: Math.min(SLICE_ROWS, cells.rows - row) });
     }
+    if (sim.physics.seaLevel !== null && !ground.layers.water) yield* flood(sim, { ...cells, tile });
     yield;
     const added = tally(sim, { ...cells, tile });
     sim.ledger.loaded += BigInt(added.ground + added.suspended);
@@ -79,6 +69,7 @@ export function* placeGround(sim: Simulation, ground: Ground): Work {
 export function* loadGround(sim: Simulation, ground: Ground): Work {
   yield* placeGround(sim, ground);
   yield* updateEdges(sim, ground);
+  yield* findWalls(sim, ground);
 }
 
 function clear(sim: Simulation, part: Part): void {

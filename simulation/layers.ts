@@ -5,7 +5,8 @@
 import { VOID } from "../grid/fixed_point.ts";
 import type { Grid } from "../grid/grid.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { EXTRA, type Extra, flux, rim, sediment, water } from "../kernels/state.ts";
+import { SEA } from "../kernels/border.ts";
+import { deposits, EXTRA, type Extra, flux, rim, saddle, sediment, water, wear } from "../kernels/state.ts";
 
 /** What a designer can paint. Each has a value for every cell. */
 export interface Masks {
@@ -15,6 +16,8 @@ export interface Masks {
   hardness?: Float32Array;
   /** 0 for none, to 1 for ground that does not move at all. */
   protection?: Float32Array;
+  /** A multiple of the world's uplift, 0 to 100. */
+  uplift?: Float32Array;
 }
 
 /** A grid, with whatever else is known of its cells. Depths are in height units. */
@@ -36,7 +39,7 @@ export type MaskName = keyof Masks;
 /** The name of a layer that a terrain can come with. */
 export type InputName = Exclude<keyof Terrain, keyof Grid>;
 /** The name of any layer, as a save has it. */
-export type LayerName = InputName | Extra | "east" | "south" | "southEast" | "southWest" | "rim";
+export type LayerName = InputName | Extra | "east" | "south" | "southEast" | "southWest" | "rim" | "saddle";
 
 interface Row {
   readonly field: Numeric;
@@ -51,15 +54,14 @@ export interface MaskLayer extends Row {
   readonly usual: number;
   /** The bake multiplies it by this each time that it halves the grid. */
   readonly spread: number;
-  /** What an image of it means, for the command line's help. */
-  readonly help: string;
+  /** What an image of it means to the bake. Without this the command line has no flag for it. */
+  readonly help?: string;
 }
 
 /**
- * A layer. A `depth` is in height units, and its field in grains. A `map` is a depth that is kept only where the physics
- * tracks it. A `level` is a flag, whose field holds the height that the ground had, less `VOID`. The rest are `internal`.
+ * A layer. A `depth` is in height units, and its field in grains. A `level` is a flag, whose field holds the height that the ground had, less `VOID`. The rest are `internal`.
  */
-export type Layer = MaskLayer | Row & { readonly kind: "depth" | "map" | "level" | "internal" };
+export type Layer = MaskLayer | Row & { readonly kind: "depth" | "level" | "internal" };
 
 type Table = { readonly [Name in LayerName]: Name extends MaskName ? MaskLayer : Exclude<Layer, MaskLayer> };
 
@@ -81,14 +83,19 @@ export const LAYERS: Table = {
   south: { kind: "internal", field: flux[1], stored: ANY_WORD },
   southEast: { kind: "internal", field: flux[2], stored: ANY_WORD },
   southWest: { kind: "internal", field: flux[3], stored: ANY_WORD },
-  rim: { kind: "internal", field: rim, stored: [-VOID, VOID] },
+  rim: { kind: "internal", field: rim, stored: [-VOID, SEA] },
+  deposits: { kind: "depth", field: deposits, stored: [0, 2 ** 31 - 1] },
+  wear: { kind: "depth", field: wear, stored: ANY_WORD },
+  saddle: { kind: "internal", field: saddle, stored: [-1, 1] },
+  crest: { kind: "internal", field: EXTRA.crest, stored: [0, 2 ** 34] },
+
+  rise: { kind: "internal", field: EXTRA.rise, stored: ANY_WORD },
   channel: { kind: "level", field: EXTRA.channel, stored: [-(2 ** 31), 0] },
   rain: mask(EXTRA.rain, { max: 100, usual: 1, help: "white gets the usual rain, and black none" }),
   hardness: mask(EXTRA.hardness, { max: 1, help: "white is rock that water cannot cut" }),
   // Protection spreads as it coarsens, so that a road is left on a shoulder and not on a wall.
   protection: mask(EXTRA.protection, { max: 1, spread: 1.7, help: "white is ground that the bake does not move" }),
-  deposits: { kind: "map", field: EXTRA.deposits, stored: ANY_WORD },
-  wear: { kind: "map", field: EXTRA.wear, stored: ANY_WORD },
+  uplift: mask(EXTRA.uplift, { max: 100, usual: 1 }),
 };
 
 /** The names of all layers. */
@@ -103,5 +110,5 @@ export const isExtra = (name: LayerName): name is Extra => name in EXTRA;
 
 /** The extra fields that some layers bring into use. */
 export function extrasOf(layers: Partial<Record<LayerName, unknown>>): Extra[] {
-  return LAYER_NAMES.filter(isExtra).filter((name) => layers[name] !== undefined && LAYERS[name].kind !== "map");
+  return LAYER_NAMES.filter(isExtra).filter((name) => layers[name] !== undefined);
 }

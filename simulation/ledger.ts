@@ -1,6 +1,7 @@
 /** Accounts for every grain, by counting the cells afresh. */
 import { VOID } from "../grid/fixed_point.ts";
 import { HEADER } from "../kernels/emit/layout.ts";
+import type { Counted } from "../kernels/expression.ts";
 import { bed, sediment } from "../kernels/state.ts";
 import { grainOf } from "./options.ts";
 import type { Simulation } from "./simulation.ts";
@@ -21,7 +22,9 @@ export interface Ledger {
   unloaded: number;
   /** Added by edits, less what edits and river carving took. */
   edited: number;
-  /** bed + suspended + exported + unloaded - loaded - edited, in exact integers however large they are. Always 0. */
+  /** Brought up by `uplift`. */
+  uplifted: number;
+  /** bed + suspended + exported + unloaded - loaded - edited - uplifted, in exact integers however large they are. Always 0. */
   error: number;
   /** The height of a grain on one cell, in height units. */
   grainHeight: number;
@@ -60,9 +63,9 @@ export function tally(sim: Simulation, part: Part): Tally {
   return { cells, ground, suspended, lowest, highest };
 }
 
-/** The grains that have washed over an open border from a tile, as the kernels count them in its header. */
-export const exportsOf = ({ arena }: Simulation, tile: Tile): bigint =>
-  new BigInt64Array(arena.ints.buffer, tile.address + HEADER.exported, 1)[0];
+/** A tile's part of one term of the ledger, as the kernels count it in the tile's header. */
+export const countOf = ({ arena }: Simulation, tile: Tile, term: Counted): bigint =>
+  new BigInt64Array(arena.ints.buffer, tile.address + HEADER[term], 1)[0];
 
 /** Between ticks only. */
 export function* countLedger(sim: Simulation): Work<Ledger> {
@@ -76,7 +79,7 @@ export function* countLedger(sim: Simulation): Work<Ledger> {
   return yield* ledgerOf(sim, total);
 }
 
-/** A slice reads the exports of this many tiles. */
+/** A slice reads the counts of this many tiles. */
 const TILES_IN_SLICE = 128;
 
 /** The ledger, given what a count of the cells found. */
@@ -85,9 +88,10 @@ export function* ledgerOf(
   { ground, suspended }: Record<"ground" | "suspended", bigint>,
 ): Work<Ledger> {
   const { loaded, unloaded, edited } = sim.ledger;
-  let { exported } = sim.ledger;
+  let { exported, uplifted } = sim.ledger;
   for (const tile of sim.list) {
-    exported += exportsOf(sim, tile);
+    exported += countOf(sim, tile, "exported");
+    uplifted += countOf(sim, tile, "uplifted");
     if (tile.slot % TILES_IN_SLICE === TILES_IN_SLICE - 1) yield;
   }
   return {
@@ -97,7 +101,8 @@ export function* ledgerOf(
     loaded: Number(loaded),
     unloaded: Number(unloaded),
     edited: Number(edited),
-    error: Number(ground + suspended + exported + unloaded - loaded - edited),
+    uplifted: Number(uplifted),
+    error: Number(ground + suspended + exported + unloaded - loaded - edited - uplifted),
     grainHeight: grainOf(sim.physics),
   };
 }

@@ -4,7 +4,11 @@ import type { Rect } from "../grid/rect.ts";
 import { HALO, type Layout } from "../kernels/emit/layout.ts";
 import { CHANGED_AT_EDGE, CHANGED_INSIDE } from "../kernels/emit/wasm.ts";
 import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
-import { bed, water } from "../kernels/state.ts";
+import type { Float } from "../kernels/expression.ts";
+import { bed, flux, water } from "../kernels/state.ts";
+
+/** The fields that pouring may change. */
+export const POURED: readonly Float[] = [water, ...flux];
 
 /** Where a source's numbers lie in a table of discs, and how many it has. `Source` says what they mean. */
 export const DISC = { x: 0, y: 1, radius: 2, depth: 3, driftX: 4, driftY: 5, from: 6, until: 7, size: 8 } as const;
@@ -16,8 +20,10 @@ export interface PourLayout {
   readonly beds: number;
   readonly toWater: number;
   readonly stride: number;
-  /** The slot of the water's field. */
-  readonly waterSlot: number;
+  /** From a cell's bed to each of its flows. */
+  readonly toFlux: readonly number[];
+  /** The slots of `POURED`. */
+  readonly slots: readonly number[];
   readonly noGround: number;
   readonly deepest: number;
   /** Neighbours see the cells this close to a tile's edge. */
@@ -33,7 +39,8 @@ export function pourLayoutOf({ planes, planeBytes, corner, stride }: Layout): Po
     beds: (planes + bed.value * planeBytes + corner) / 4,
     toWater: (water.value - bed.value) * planeBytes / 4,
     stride,
-    waterSlot: water.value,
+    toFlux: flux.map(({ value }) => (value - bed.value) * planeBytes / 4),
+    slots: POURED.map(({ value }) => value),
     noGround: VOID,
     deepest: DEPTH_LIMIT,
     halo: HALO,
@@ -56,7 +63,7 @@ export interface Pouring extends Rect {
 /** Pours, and says as a kernel does whether that changed the tile, or what its neighbours see of it. */
 export function pour(memory: { ints: Int32Array; floats: Float32Array }, layout: PourLayout, job: Pouring): number {
   const { ints, floats } = memory;
-  const { disc, stride, toWater, noGround, deepest, halo } = layout;
+  const { disc, stride, toWater, toFlux, noGround, deepest, halo } = layout;
   const { discs, tick } = job;
   const lastColumn = job.x + job.columns - 1;
   const lastRow = job.y + job.rows - 1;
@@ -83,6 +90,10 @@ export function pour(memory: { ints: Int32Array; floats: Float32Array }, layout:
         const after = Math.fround(Math.min(deepest, Math.max(0, before + depth * weight)));
         floats[row + i + toWater] = after;
         if (after !== before) changed = Math.max(changed, reach);
+        if (after >= before) continue;
+        // A drain takes the momentum of its water, and as much again in eddies. Without that it spins a lake up for ever.
+        const kept = after / before;
+        for (let pipe = 0; pipe < toFlux.length; pipe++) floats[row + i + toFlux[pipe]] *= kept * kept;
       }
     }
   }

@@ -1,5 +1,6 @@
 /** Reads a simulation in the game's units, between ticks. */
 import { complete, type Work } from "../base/work.ts";
+import { fromGrains } from "../grid/fixed_point.ts";
 import type { Grid } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
 import { type View, viewCount, VIEWS } from "../kernels/view.ts";
@@ -8,12 +9,16 @@ import { grainOf } from "./options.ts";
 import { runProgram, type Simulation, viewProgram } from "./simulation.ts";
 import { indexOf, type Part, partsOf, wordsOf } from "./tiles.ts";
 
-/** A terrain with what lies on it, and the masks that it has. With the `maps` option it has `flow`, `wear` and `deposits`. */
+/** A terrain with what lies on it, and the masks that it has. With the `maps` option it has `flow`. */
 export interface ErodedGrid extends Terrain {
   /** The depth of the water. */
   water: Float32Array;
   /** Ground in the water, as the height it would add to the cell. */
   sediment: Float32Array;
+  /** Bedrock that has been worn away. With it, the next run goes on where this one stopped. */
+  wear: Float32Array;
+  /** The loose ground on top of the bedrock. */
+  deposits: Float32Array;
   /** The water that passes through a cell, as the number of cells whose usual rain it equals. */
   flow?: Float32Array;
 }
@@ -56,7 +61,7 @@ export const readViews = (sim: Simulation, rect: Rect, into: ViewArrays): void =
 function decoderOf(layer: Layer, grain: number): (stored: number) => number {
   if (layer.kind === "mask") return (stored) => stored + layer.usual;
   if (layer.kind === "level") return (stored) => stored < 0 ? 1 : 0;
-  return (stored) => stored * grain;
+  return (stored) => fromGrains(Math.max(0, stored), grain);
 }
 
 function readLayer(sim: Simulation, rect: Rect, layer: Layer): Float32Array | Uint8Array {
@@ -84,6 +89,6 @@ export function readArrays(sim: Simulation, rect: Rect, into: ViewArrays = {}): 
     if (!LIVE_ONLY.includes(name)) views[name] = into[name]?.fill(0) ?? new Float32Array(rect.columns * rect.rows);
   }
   readViews(sim, rect, views);
-  const rest = INPUT_NAMES.filter((name) => !VIEWS.includes(name as View) && sim.fields.includes(LAYERS[name].field));
+  const rest = INPUT_NAMES.filter((name) => !(name in views) && sim.fields.includes(LAYERS[name].field));
   return { ...views, ...Object.fromEntries(rest.map((name) => [name, readLayer(sim, rect, LAYERS[name])])) } as Arrays;
 }

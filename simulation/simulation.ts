@@ -7,7 +7,10 @@ import { linkProgram, type Program, type Recipe } from "../kernels/emit/program.
 import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../kernels/state.ts";
 import { viewKernel } from "../kernels/view.ts";
 import { allocate, type Arena, createArena, FIRST_BYTE, writeSettings } from "./arena.ts";
-import { type Physics, settingsOf } from "./options.ts";
+import type { Counted } from "../kernels/expression.ts";
+
+import type { Physics } from "./options.ts";
+import { settingsOf } from "./settings.ts";
 import { createSources, type Sources } from "./sources.ts";
 import { type Sweep, SWEEPS } from "./sweeps.ts";
 import { createTiles, type Tile, type Tiles, wake } from "./tiles.ts";
@@ -50,8 +53,8 @@ export interface Simulation extends Tiles {
   /** Ticks done. */
   tick: number;
   readonly progress: Progress;
-  /** In grains. Tiles keep their own exports; this holds those of removed tiles. */
-  readonly ledger: { loaded: bigint; unloaded: bigint; edited: bigint; exported: bigint };
+  /** In grains. Tiles keep their own counts of the last two; this holds those of removed tiles. */
+  readonly ledger: Record<"loaded" | "unloaded" | "edited" | Counted, bigint>;
 }
 
 /** The memory that a simulation takes beside its tiles. */
@@ -73,7 +76,7 @@ export function createSimulation(layout: Layout, physics: Physics, arena: Arena 
     parity: 0,
     tick: 0,
     progress: { sweep: undefined, tiles: [], count: 0, done: 0, poured: 0 },
-    ledger: { loaded: 0n, unloaded: 0n, edited: 0n, exported: 0n },
+    ledger: { loaded: 0n, unloaded: 0n, edited: 0n, exported: 0n, uplifted: 0n },
   };
   setPhysics(sim, physics);
   return sim;
@@ -94,21 +97,23 @@ export const viewProgram = (sim: Simulation): Program => programOf(sim, sim.phys
 export const borderProgram = (sim: Simulation): Program =>
   programOf(sim, { name: `border ${sim.physics.border}`, build: () => borderKernel(sim.physics.border === "open") });
 
-/** The extras in use, with those that some physics needs and some more. */
-function extrasWith(sim: Simulation, { maps, looseness }: Physics, more: readonly Extra[]): Extra[] {
-  const wanted = [...sim.extras, ...more];
-  const tracksLoose = maps || looseness > 1 || wanted.includes("deposits") || wanted.includes("wear");
-  if (tracksLoose) wanted.push("deposits", "wear");
-  return (Object.keys(EXTRA) as Extra[]).filter((extra) => wanted.includes(extra));
+const WALLS = SWEEPS.find(({ name }) => name === "walls")!;
+
+/** The program that finds thin walls. */
+export const wallsProgram = (sim: Simulation): Program => sim.variants.get(WALLS)!.border;
+
+/** The extras in use, and some more. */
+function extrasWith(sim: Simulation, more: readonly Extra[]): Extra[] {
+  return (Object.keys(EXTRA) as Extra[]).filter((extra) => sim.extras.includes(extra) || more.includes(extra));
 }
 
 /** What the kernels are built with, for some physics and more extras. */
 export function featuresOf(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Omit<Features, "border"> {
   return {
-    ...Object.fromEntries(extrasWith(sim, physics, more).map((extra) => [extra, true])),
+    ...Object.fromEntries(extrasWith(sim, more).map((extra) => [extra, true])),
     sea: physics.seaLevel !== null,
     strata: physics.strata > 0,
-    loose: physics.looseness > 1,
+    realTime: physics.secondsPerTick !== null,
     // Under rain nothing rests, so there is no need to watch for it.
     watched: physics.rain === 0,
   };
@@ -123,7 +128,7 @@ export function assembleSweeps(sim: Simulation, physics: Physics, more: readonly
   const variants = new Map<Sweep, Variants>();
   for (const sweep of SWEEPS) {
     const { name, kernel } = sweep;
-    if (!kernel) continue;
+    if (!kernel || sweep.every(physics) === 0) continue;
     const variant = (features: Features): Program =>
       programOf(sim, { name: name + JSON.stringify(features), build: () => kernel(features) });
     variants.set(sweep, { inner: variant({ ...shared, border: false }), border: variant({ ...shared, border: true }) });
@@ -137,7 +142,7 @@ export function prepareExtras(sim: Simulation, more: readonly Extra[]): void {
 }
 
 function rebuildSweeps(sim: Simulation, more: readonly Extra[]): void {
-  sim.extras = extrasWith(sim, sim.physics, more);
+  sim.extras = extrasWith(sim, more);
   sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
   sim.variants = assembleSweeps(sim, sim.physics);
 }
@@ -147,10 +152,10 @@ export function useExtras(sim: Simulation, more: readonly Extra[]): void {
   if (more.some((extra) => !sim.extras.includes(extra))) rebuildSweeps(sim, more);
 }
 
-/** Changes the physics, between ticks. */
+/** Changes the physics, between ticks. If the sea's level may change under loaded ground, use `changePhysics`. */
 export function setPhysics(sim: Simulation, physics: Physics): void {
   sim.physics = physics;
-  rebuildSweeps(sim, []);
+  rebuildSweeps(sim, physics.secondsPerTick === null ? ["rise"] : ["crest"]);
   writeSettings(sim.arena, sim.settings, settingsOf(physics));
   for (const tile of sim.list) wake(sim, tile);
 }

@@ -5,8 +5,8 @@
  * compute the same again, so sleeping changes no bit.
  */
 import { CHANGED_AT_EDGE } from "../kernels/emit/wasm.ts";
-import { water } from "../kernels/state.ts";
-import { DISC, pour, pourLayoutOf } from "./pour.ts";
+
+import { DISC, pour, POURED, pourLayoutOf } from "./pour.ts";
 import { runProgram, type Simulation } from "./simulation.ts";
 import { discsOver, followSources, NO_DISCS } from "./sources.ts";
 import { runsAfter, type Sweep, SWEEPS } from "./sweeps.ts";
@@ -83,7 +83,7 @@ function pourSlice(sim: Simulation, tile: Tile): void {
   const first = progress.poured;
   const end = endOfSlice(discs, first);
   const changed = pour(sim.arena, pourLayoutOf(sim.layout), { x, y, columns, rows, address, discs, first, end, tick });
-  if (changed === CHANGED_AT_EDGE) post(sim, tile, water);
+  if (changed === CHANGED_AT_EDGE) { for (let i = 0; i < POURED.length; i++) post(sim, tile, POURED[i]); }
   if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
   const finished = end * DISC.size === discs.length;
   progress.poured = finished ? 0 : end;

@@ -76,7 +76,8 @@ const STOP_RULE = rule(
 
 function createContext(world: object, options: ErosionOptions): Context {
   const { workers = 0, memoryLimit = MAX_BYTES, now = performance.now } = options;
-  const pace = { ...DEFAULT_PACE, ...pick<PaceOptions>(options, PACE_RULES) };
+  const inRealTime = options.secondsPerTick ? { ticksPerSecond: 1 / options.secondsPerTick } : {};
+  const pace = { ...DEFAULT_PACE, ...inRealTime, ...pick<PaceOptions>(options, PACE_RULES) };
   const registry = createRegistry(world);
   const host: Host = { registry, pace, workers, memoryLimit, stopAtTick: Infinity, idlers: 0, drawnIn: 1 };
   host.live = createLive(host, pick<StateOptions>(options, STATE_RULES));

@@ -36,21 +36,17 @@ const PUBLISH_EVERY = 8;
 /** In a busy world, measuring gets one slice in this many. */
 const MEASURE_EVERY = 3;
 
-const SYSTEM_OF_PHASE: Record<Phase, number> = {
-  between: SYSTEM.hydraulic,
-  carving: SYSTEM.river,
-  sources: SYSTEM.hydraulic,
-  hydraulic: SYSTEM.hydraulic,
-  talus: SYSTEM.talus,
-  workers: SYSTEM.hydraulic,
-};
+/** The phases that do not belong to the hydraulic system. */
+const SYSTEM_OF_PHASE: Partial<Record<Phase, number>> = { carving: SYSTEM.river, talus: SYSTEM.talus };
+
+const systemOfPhase = (live: Live): number => SYSTEM_OF_PHASE[phaseOf(live)] ?? SYSTEM.hydraulic;
 
 const firstRequest = (live: Live): MeasureRequest | undefined => refereeOf(live).requests.at(0);
 
 const CHANGE: Job = { system: (live) => SYSTEM[dueChange(live)!.kind.system ?? "hydraulic"], slice: continueChange };
 
 const CONTINUE_TICK: Job = {
-  system: (live) => SYSTEM_OF_PHASE[phaseOf(live)],
+  system: systemOfPhase,
   slice: (live, frame) => continueTick(live, frame.has(SYSTEM.publish)),
 };
 
@@ -64,7 +60,7 @@ const BEGIN_TICK: Job = {
     const wanted = isLast ? 1 : Math.min(frame.owed + TICK_TOLERANCE, stopAtTick - sim.tick);
     beginTick(live, wanted, frame.has(SYSTEM.publish));
     frame.owed = isLast ? 0 : frame.owed - (ticking.batch?.ticks ?? 1);
-    if (phaseOf(live) === "hydraulic") CONTINUE_TICK.slice(live, frame);
+    if (sim.progress.sweep && systemOfPhase(live) === SYSTEM.hydraulic) CONTINUE_TICK.slice(live, frame);
   },
 };
 

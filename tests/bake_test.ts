@@ -216,6 +216,7 @@ describe("masks and maps", () => {
     const steps = (strata) => {
       const { heights } = erodeGrid(gridOf(8, 120, (_, y) => Math.max(0, 60 - 1.1 * y)), {
         strata,
+        soilDepth: 1000,
         rain: 0,
         talusAngle: 25,
         rockVariation: 0,

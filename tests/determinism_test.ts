@@ -4,7 +4,17 @@ import { createWorld, pipe, removeEntity } from "bitecs";
 import fc from "fast-check";
 import * as library from "../mod.ts";
 import { addChunk, erodeGrid, massLedger, readTerrain, removeChunk, runTicks, setOptions, stateHash } from "../mod.ts";
-import { anyPhysics, assertSameTerrain, between, game, playTo, property, randomFrom, rough } from "./helpers.ts";
+import {
+  anyPhysics,
+  anyTime,
+  assertSameTerrain,
+  between,
+  game,
+  playTo,
+  property,
+  randomFrom,
+  rough,
+} from "./helpers.ts";
 import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
 
 describe("the same bits", () => {
@@ -26,13 +36,14 @@ describe("the same bits", () => {
       budgetMs: fc.constantFrom(0, 0.35, 2, 50),
       origin: fc.constantFrom({ x: 0, y: 0 }, { x: -1024, y: 2048 }, { x: 500123.25, y: -77.5 }),
       holes: fc.constantFrom(0, 0.1),
+      secondsPerTick: anyTime,
       physics: anyPhysics,
-    }, ({ columns, rows, origin, holes, physics, ...options }) => {
+    }, ({ columns, rows, origin, holes, physics, secondsPerTick, ...options }) => {
       const random = randomFrom(rows), grid = { ...rough(columns, rows), origin };
       grid.absent = Uint8Array.from(grid.heights, () => random() < holes);
-      const played = game(grid, { ...physics, ...options });
-      playTo(played, 13);
-      assertSameTerrain(readTerrain(played.erosion), erodeGrid(grid, { ...physics, ticks: 13 }));
+      const played = game(grid, { ...physics, secondsPerTick, ...options });
+      playTo(played, 35);
+      assertSameTerrain(readTerrain(played.erosion), erodeGrid(grid, { ...physics, secondsPerTick, ticks: 35 }));
       assertEquals(massLedger(played.erosion).error, 0);
     }));
 

@@ -169,8 +169,9 @@ describe("springs, drains and storms", () => {
     runTicks(erosion, 100);
     assertAlmostEquals(volume(), 300, 0.1);
     removeEntity(world, spring);
-    addDrain(erosion, { x: 30, y: 30, radius: 9, flow: 0.5 });
-    runTicks(erosion, 100);
+    runTicks(erosion, 500);
+    addDrain(erosion, { x: 30, y: 30, radius: 9, flow: 0.1 });
+    runTicks(erosion, 500);
     assertAlmostEquals(volume(), 250, 0.1);
   });
 

@@ -24,8 +24,8 @@ if (adapter) {
       for (
         const [grid, options] of [[rough(61, 45), {}], [holed(), { seaLevel: 4, preset: "mesas", maps: true }], [
           rough(40, 9),
-          { border: "closed" },
-        ]]
+          { border: "closed", uplift: 0.001 },
+        ], [holed(), { secondsPerTick: 0.05, seaLevel: 4, rain: 0.002 }]]
       ) {
         const cpu = erodeGrid(grid, { ...options, ticks: 40 }),
           gpu = await erodeGridGpu(grid, { ...options, ticks: 40 });

@@ -7,6 +7,12 @@ export function gridOf(columns, rows, height, cellSize = 1) {
   return { columns, rows, cellSize, heights };
 }
 
+/** A grid with water up to a level, which may differ from cell to cell. */
+export function flooded(grid, level) {
+  const water = grid.heights.map((bed, i) => Math.max(0, level(i % grid.columns, Math.floor(i / grid.columns)) - bed));
+  return { ...grid, water };
+}
+
 /** Numbers from 0 to 1, the same on every engine. */
 export function randomFrom(seed) {
   let state = (seed >>> 0) % 2147483646 + 1;
@@ -42,6 +48,7 @@ export function playTo({ erosion, frame }, tick) {
 export const fixture = (name) => Deno.readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 
 export const total = (values) => values.reduce((sum, value) => sum + value, 0);
+export const mean = (values) => total(values) / values.length;
 export const highest = (values) => values.reduce((a, b) => Math.max(a, b));
 export const lowest = (values) => values.reduce((a, b) => Math.min(a, b));
 
@@ -65,6 +72,8 @@ export const between = (min, max) => fc.integer({ min, max });
 export const real = (min, max) =>
   fc.oneof(fc.constantFrom(min, max), between(0, 1000).map((i) => min + (max - min) * i / 1000));
 
+export const anyTime = fc.constantFrom(null, null, null, 1e-4, 1 / 30, 1 / 30, 0.2, 3600);
+
 /** Every physics option, over all that it accepts for cells of 1. */
 export const anyPhysics = fc.record({
   rain: fc.constantFrom(0, 1e-9, 1e-5, 1e-3, 0.05, 1),
@@ -83,4 +92,8 @@ export const anyPhysics = fc.record({
   talusEvery: between(1, 5),
   creep: real(0, 1),
   seaLevel: real(-1, 8),
+  gravity: real(0.01, 1000),
+  roughness: real(0, 1),
+  soilDepth: fc.constantFrom(0, 0.2, 1e9),
+  uplift: fc.constantFrom(0, 0, 1e-4, 0.01),
 }, { requiredKeys: [] });

@@ -1,150 +1,104 @@
-/** The physics once more, a cell at a time in plain loops, with no tiles, halos or SIMD. It rounds as 32-bit floats do. */
-import { rockNoise } from "../grid/noise.ts";
-import { resolvePhysics, settingsOf } from "../simulation/options.ts";
+/**
+ * Runs the kernels' graphs a cell at a time on plain arrays, with no passes, tiles, halos, sleep or SIMD. It rounds as
+ * 32-bit floats do.
+ */
+import { complete } from "../base/work.ts";
+import { VOID } from "../grid/fixed_point.ts";
+import { bed, deposits, FIELD_COUNT, rim, sediment, settings, water, wear } from "../kernels/state.ts";
+import { valueAt } from "../simulation/cells.ts";
+import { prepareGrid } from "../simulation/erode_grid.ts";
+import { THIS_THREAD } from "../simulation/runner.ts";
+import { settingsOf } from "../simulation/settings.ts";
+import { featuresOf } from "../simulation/simulation.ts";
+import { sweepsAfter } from "../simulation/sweeps.ts";
 
-const f = Math.fround, { min, max, abs } = Math;
-const PIPES = [[1, 0], [0, 1], [1, 1], [-1, 1]];
-const WALL = 2 ** 30, MOST = 2 ** 22 - 1;
-const roundEven = (x) => abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x);
-const sumOfFour = ([a, b, c, d]) => f(f(a + b) + f(c + d));
+const MARGIN = 3;
+const roundEven = (x) => Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x);
+
+const OPERATIONS = {
+  add: (a, b) => a + b,
+  sub: (a, b) => a - b,
+  mul: (a, b, _, { type }) => type === "int" ? Math.imul(a, b) : a * b,
+  div: (a, b) => a / b,
+  min: (a, b) => b < a ? b : a,
+  max: (a, b) => a < b ? b : a,
+  neg: (a) => -a,
+  abs: Math.abs,
+  sqrt: Math.sqrt,
+  floor: Math.floor,
+  gt: (a, b) => a > b ? -1 : 0,
+  eq: (a, b) => a === b ? -1 : 0,
+  and: (a, b, _, { type }) => type === "float" ? b ? a : 0 : a & b,
+  or: (a, b) => a | b,
+  xor: (a, b) => a ^ b,
+  shr: (a, _b, _c, { value }) => a >> value,
+  select: (a, b, c) => a ? b : c,
+  round: roundEven,
+  roundBiased: roundEven,
+  toFloat: (a) => a,
+};
 
 export function reference(grid, { ticks, ...options }) {
-  const physics = resolvePhysics(grid.cellSize, options), exact = settingsOf(physics);
-  const s = Object.fromEntries(Object.entries(exact).map(([name, value]) => [name, f(value)]));
-  const sea = physics.seaLevel === null ? -Infinity : exact.seaLevel;
-  const wall = {
-    bed: WALL,
-    water: 0,
-    wanted: [0, 0, 0, 0],
-    flow: [0, 0, 0, 0],
-    moved: [0, 0, 0, 0],
-    share: 0,
-    depth: 0,
-    mobile: 0,
-  };
-  const weakness = new Float32Array(grid.heights.length);
-  for (let y = 0; y < grid.rows; y++) {
-    rockNoise(weakness.subarray(y * grid.columns, (y + 1) * grid.columns), { x: 0, y }, physics.seed);
-  }
-  const all = Array.from(grid.heights, (height, i) => {
-    const bed = Math.floor(height / exact.heightUnit + 0.5);
-    return grid.absent?.[i] ? wall : {
-      i,
-      bed,
-      water: f(max(0, sea - bed)),
-      load: 0,
-      flow: [0, 0, 0, 0],
-      weak: weakness[i],
-      rain: f(f((grid.rain?.[i] ?? 1) - 1) + 1),
-      hard: grid.hardness?.[i] ?? 0,
-      free: f(1 - (grid.protection?.[i] ?? 0)),
-      deposits: 0,
-      wear: 0,
-      channel: grid.channel?.[i] ? bed : WALL,
-    };
-  });
-  const cells = all.filter((cell) => cell !== wall);
-  for (const c of cells) {
-    const x = c.i % grid.columns, y = Math.floor(c.i / grid.columns);
-    const at = (dx, dy) => x + dx < 0 || x + dx >= grid.columns ? wall : all[(y + dy) * grid.columns + x + dx] ?? wall;
-    c.ahead = PIPES.map(([dx, dy]) => at(dx, dy));
-    c.behind = PIPES.map(([dx, dy]) => at(-dx, -dy));
-    const edge = physics.border === "open" && [...c.ahead, ...c.behind].includes(wall);
-    c.rim = edge ? c.bed + roundEven(min(c.water, MOST)) : WALL;
-  }
-  let exported = 0;
+  const { sim, load } = prepareGrid(grid, options, THIS_THREAD);
+  complete(load);
+  const width = grid.columns + 2 * MARGIN, cells = width * (grid.rows + 2 * MARGIN);
+  const arrayFor = ({ type }, from = cells) => new (type === "float" ? Float32Array : Int32Array)(from);
+  const places = Array.from(grid.heights, (_, i) => [i % grid.columns, Math.floor(i / grid.columns)]);
+  const indexes = places.map(([x, y]) => (y + MARGIN) * width + x + MARGIN);
+  const numbers = settingsOf(sim.physics);
+  const uniforms = new Map(Object.entries(settings).map(([name, node]) => [node, numbers[name]]));
 
-  function softness(c) {
-    const zigzag = (phase) => abs(f(f(phase - Math.floor(phase)) * 2 - 1)), phase = f(f(c.bed) * s.strataRate);
-    const bed = min(1, max(0, f(f(zigzag(f(phase + f(zigzag(f(phase * f(0.37))) * f(0.45)))) * 6) - 3)));
-    return f(f(1 - c.hard) * (physics.strata > 0 ? f(1 - f(bed * s.strataContrast)) : 1));
-  }
-
-  function raise(c, grains) {
-    c.bed += grains;
-    c.wear -= min(0, c.deposits + grains);
-    c.deposits = max(0, c.deposits + grains);
-  }
-
-  function pour(c) {
-    c.depth = f(c.water + f(s.rain * c.rain));
-    c.wanted = c.ahead.map((n, k) => {
-      const drop = f(f(c.bed - n.bed) + f(c.water - n.water));
-      return f(f(c.flow[k] * s.keep) + f(drop * f(k < 2 ? 0.2 : 0.2 * 0.28)));
+  const fields = Array(FIELD_COUNT);
+  for (const field of sim.fields) {
+    const values = fields[field.value] = arrayFor(field).fill(field === bed || field === rim ? VOID : 0);
+    places.forEach(([x, y], i) => {
+      const value = valueAt(sim, field, { x, y });
+      if (!Number.isNaN(value)) values[indexes[i]] = value;
     });
-    const drops = (k) => [c.ahead[k], c.behind[k]].map((n) => f(c.bed - n.bed));
-    const diagonal = f(max(...drops(2), ...drops(3)) * f(Math.SQRT1_2));
-    c.fall = min(MOST, max(0, f(c.bed - c.rim), ...drops(0), ...drops(1), diagonal));
   }
 
-  function limit(c) {
-    c.overRim = f(max(0, f(f(c.bed - c.rim) + c.depth)) * 0.5);
-    c.demand = f(sumOfFour(c.wanted.map((w, k) => f(max(w, 0) - min(c.behind[k].wanted[k], 0)))) + c.overRim);
-    c.share = c.demand > s.trace ? f(1 / max(c.demand, c.depth, 64)) : 0;
-    c.mobile = min(max(c.load - 8, 0), MOST - 8);
+  function compute(node, known) {
+    const [a, b = a, c = a] = node.args.map((arg) => evaluate(arg, known));
+    if (node.op === "bitcast") return arrayFor(node, a.buffer);
+    const result = arrayFor(node), shift = node.offset.dy * width + node.offset.dx;
+    if (node.op === "constant" || node.op === "uniform") return result.fill(uniforms.get(node) ?? node.value);
+    if (node.op === "field" || node.op === "at") {
+      result.set((a ?? fields[node.value]).subarray(Math.max(0, shift), cells + shift), Math.max(0, -shift));
+      return result;
+    }
+    const operation = OPERATIONS[node.op];
+    for (let i = 0; i < cells; i++) result[i] = operation(a[i], b[i], c[i], node);
+    return result;
   }
 
-  function send(c) {
-    const take = (what) =>
-      c.wanted.map((w, k) => f(w * f((w > 0 ? c : c.ahead[k])[what] * (w > 0 ? c : c.ahead[k]).share)));
-    c.flow = take("depth");
-    c.moved = take("mobile").map(roundEven);
+  function evaluate(node, known) {
+    if (!known.has(node)) known.set(node, compute(node, known));
+    return known.get(node);
   }
 
-  function update(c) {
-    const out = roundEven(f(c.overRim * f(c.mobile * c.share)));
-    exported += out;
-    const load = c.moved.reduce((sum, moved, k) => sum - moved + c.behind[k].moved[k], c.load - out);
-    const scale = f(c.depth * c.share), q = f(c.demand * scale), slope = min(c.fall, f(c.demand * 5));
-    const wanted = f(f(f(q * f(slope * s.capacity)) - min(load, MOST)) * s.settling);
-    const force = f(f(Math.sqrt(q)) * f(slope * f(f(c.weak * s.cuttingSpread) + s.cutting)));
-    const loose = physics.looseness > 1 ? min(f(f(force * s.looseness) - s.threshold), f(c.deposits)) : -Infinity;
-    const power = max(f(f(force * softness(c)) - s.threshold), loose);
-    const fewest = max(f(min(c.fall, 4096) - f(c.depth + 4352)) / 4, q > 64 ? f(min(0, c.bed - c.channel)) : -WALL);
-    const picked = min(roundEven(f(min(max(0, min(power, c.fall / 4)), max(wanted, fewest)) * c.free)), 2 ** 28 - load);
-    const inflow = sumOfFour(c.flow.map((flow, k) => f(c.behind[k].flow[k] - flow)));
-    const left = min(f(f(f(c.depth - f(c.overRim * scale)) + inflow) * s.retain), 2 ** 28);
-    c.load = left > s.trace || c.free === 0 ? load + picked : max(0, load + picked - 256);
-    raise(c, load - c.load);
-    c.water = c.bed < sea ? f(sea - c.bed) : left > s.trace ? left : 0;
+  const counts = { exported: 0, uplifted: 0 }, features = { ...featuresOf(sim, sim.physics), border: true };
+  for (let tick = 0; tick < ticks; tick++) {
+    for (const sweep of sweepsAfter(tick, sim.physics).filter(({ kernel }) => kernel)) {
+      const { writes, counted } = sweep.kernel(features), known = new Map();
+      const results = writes.map(([field, value]) => [fields[field.value], evaluate(value, known)]);
+      const grains = counted && evaluate(counted.grains, known);
+      for (const i of indexes) {
+        for (const [values, next] of results) values[i] = next[i];
+        if (counted) counts[counted.term] += grains[i];
+      }
+    }
   }
-
-  function slide() {
-    const stands = (c, k) =>
-      roundEven(
-        f(f(f(s.talus - f(c.weak * s.talusSpread)) / 2 * f(f(f(1 - softness(c)) * 3) + 1)) * f(k < 2 ? 1 : Math.SQRT2)),
-      );
-    const moves = cells.flatMap((c) =>
-      c.ahead.map((n, k) => {
-        if (n === wall) return [c, c, 0];
-        const drop = min(abs(c.bed - n.bed), 2 ** 20 - 1);
-        const crept = c.water + s.rain > 0 && n.water + s.rain > 0 ? Math.floor(drop * s.creep / 4096) : 0;
-        const excess = max(drop - stands(c, k) - stands(n, k), crept);
-        return [
-          c,
-          n,
-          Math.sign(c.bed - n.bed) * Math.floor(excess * roundEven(f(s.talusShare * min(c.free, n.free))) / 16384),
-        ];
-      })
-    );
-    const gains = new Map(cells.map((c) => [c, 0]));
-    for (const [from, to, grains] of moves) gains.set(from, gains.get(from) - grains).set(to, gains.get(to) + grains);
-    for (const [c, grains] of gains) raise(c, grains);
-    for (const c of cells) if (c.bed < sea) c.water = f(sea - c.bed);
-  }
-
-  for (let tick = 1; tick <= ticks; tick++) {
-    for (const stage of [pour, limit, send, update]) cells.forEach(stage);
-    if (tick % physics.talusEvery === 0) slide();
-  }
-  const view = (name, otherwise) =>
-    Float32Array.from(all, (c, i) => c === wall ? otherwise(i) : f(c[name] + 0) * s.heightUnit);
+  const view = (field, least = -Infinity) =>
+    Float32Array.from(indexes, (at, i) => {
+      if (grid.absent?.[i]) return field === bed ? grid.heights[i] : 0;
+      return Math.fround(Math.max(least, fields[field.value][at])) * Math.fround(numbers.heightUnit);
+    });
   return {
-    heights: view("bed", (i) => grid.heights[i]),
-    water: view("water", () => 0),
-    sediment: view("load", () => 0),
-    wear: view("wear", () => 0),
-    deposits: view("deposits", () => 0),
-    exported,
+    heights: view(bed),
+    water: view(water),
+    sediment: view(sediment),
+    wear: view(wear, 0),
+    deposits: view(deposits),
+    ...counts,
   };
 }

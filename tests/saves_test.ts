@@ -1,6 +1,7 @@
-import { assertEquals, assertLess, assertRejects, assertThrows } from "@std/assert";
+import { assertAlmostEquals, assertEquals, assertLess, assertRejects, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import { getAllEntities, query, removeEntity } from "bitecs";
+import CRC32 from "crc-32";
 import fc from "fast-check";
 import {
   addChunk,
@@ -16,8 +17,10 @@ import {
   runTicks,
   saveTerrain,
   setActiveArea,
+  setOptions,
   stateHash,
   storeChunk,
+  waterDepthAt,
 } from "../mod.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import * as library from "../mod.ts";
@@ -29,6 +32,11 @@ import { liveOf } from "../world/handle.ts";
 import { assertSameBits, assertSameTerrain, fixture, game, gridOf, property, rough } from "./helpers.ts";
 
 const riverAt = (y) => createRiver({ points: [{ x: -20, y }, { x: 10, y: y + 9 }, { x: 45, y }], width: 4, depth: 1 });
+
+function checksumsOf(erosion) {
+  const arrays = Object.entries(readTerrain(erosion)).filter(([, value]) => ArrayBuffer.isView(value));
+  return Object.fromEntries(arrays.map(([name, { buffer }]) => [name, CRC32.buf(new Uint8Array(buffer))]));
+}
 
 /** A world with something of everything, in effect and still to come. */
 function busyWorld() {
@@ -74,13 +82,44 @@ describe("saveTerrain and loadTerrain", () => {
   it("open a save of format 1, whole", () => {
     const { world, erosion } = game(null), { Chunk, Watercourse, WaterSource } = erosion.components;
     loadTerrain(erosion, fixture("format_1.save"));
-    assertEquals([erosion.tick, stateHash(erosion), erosion.options.preset], [30, "a889cf72544af3bd", "mesas"]);
+    assertEquals([erosion.tick, erosion.options.preset], [30, "mesas"]);
+    // As the release that wrote the fixtures reads them.
+    assertEquals(checksumsOf(erosion), {
+      absent: -1579061171,
+      channel: 824355563,
+      deposits: -685775862,
+      flow: 288336143,
+      hardness: -1471492927,
+      heights: 365533308,
+      sediment: -163811829,
+      water: 1865404821,
+      wear: 1987975844,
+    });
     assertEquals([Chunk, Watercourse, WaterSource].map((component) => query(world, [component]).length), [6, 1, 2]);
     runTicks(erosion, 20);
     assertEquals(massLedger(erosion).error, 0);
-    const other = game(null, { chunkSize: 16, cellSize: 1 }).erosion;
+    const other = game(null, { chunkSize: 16, cellSize: 1, maps: true }).erosion;
     restoreChunk(other, fixture("format_1.chunk"));
-    assertEquals(stateHash(other), "4c688bdf2812309c");
+    assertEquals(checksumsOf(other), {
+      absent: 1341191238,
+      channel: 1800412861,
+      deposits: 420250095,
+      flow: 853627801,
+      hardness: 1911122738,
+      heights: 155827956,
+      sediment: 681542045,
+      water: 650926515,
+      wear: 796137124,
+    });
+  });
+
+  it("let the tide into a save of format 1", () => {
+    const { erosion } = game(null);
+    loadTerrain(erosion, fixture("format_1_coast.save"));
+    assertEquals(waterDepthAt(erosion, 4, 8), 2);
+    setOptions(erosion, { seaLevel: 1 });
+    runTicks(erosion, 500);
+    assertAlmostEquals(waterDepthAt(erosion, 4, 8), 3, 0.01);
   });
 
   it("open a save of each format with every kind of change still to come, and go on as the same calls do now", () => {
@@ -92,8 +131,17 @@ describe("saveTerrain and loadTerrain", () => {
       assertEquals(stored.map(({ x, y }) => [x, y]), [[2, 0]]);
       return erosion;
     });
+    // A river of format 1 keeps the flow that it was given then, so its water and what that cuts differ.
+    const outline = (erosion) => {
+      const { heights, absent, hardness, channel } = readTerrain(erosion), { sim, entities } = liveOf(erosion);
+      const sizes = [entities.all.size, sim.sources.index.size, sim.list.filter(({ paused }) => paused).length];
+      return { heights, same: [absent, hardness, channel, sizes, erosion.options.talusAngle] };
+    };
     for (let tick = 0; tick < 14; tick++) {
-      for (const erosion of loaded) assertEquals([tick, stateHash(erosion)], [tick, stateHash(original)]);
+      const [old, now] = [loaded[0], original].map(outline);
+      assertEquals(old.same, now.same);
+      old.heights.forEach((height, i) => assertAlmostEquals(height, now.heights[i], 0.5));
+      assertEquals([tick, stateHash(loaded[1])], [tick, stateHash(original)]);
       for (const erosion of [original, ...loaded]) runTicks(erosion, 1);
     }
   });

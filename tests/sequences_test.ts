@@ -64,6 +64,7 @@ describe("two worlds with different budgets, frame rates, workers and games", ()
       options: fc.record({
         chunkSize: oneOf(16, 24, 32, 64),
         rain: oneOf(0, 0.001),
+        secondsPerTick: oneOf(null, 0.05),
         border: oneOf("open", "closed"),
         origin: ORIGIN,
       }),

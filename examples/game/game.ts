@@ -55,7 +55,7 @@ export function createGame(budgetMs: number): Game {
     chunkSize: CHUNK_SIZE,
     budgetMs,
     rain: 0,
-    strength: 0.1,
+
     ticksPerSecond: Infinity,
     changeThreshold: 0.005,
   });

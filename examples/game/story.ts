@@ -45,10 +45,10 @@ export function playStory(tell: (chapter: Chapter, draw: () => ReturnType<typeof
     river: { ...river, points: river.points.map((point) => ({ ...point, y: 0.08 * point.y })) },
   }]);
   const wall = { x: DAM, y: -22, to: { x: DAM, y: 22 }, radius: 5 };
-  chapter("A dam holds it", 20, [{ edit: { kind: "flatten", ...wall, height: CREST } }, {
+  chapter("A dam holds it", 3, [{ edit: { kind: "flatten", ...wall, height: CREST } }, {
     edit: { kind: "protection", ...wall, value: 1 },
   }]);
-  chapter("The lake spills", 100, []);
+  chapter("The lake spills", 40, []);
   const path = [{ x: DAM - 16, y: 4 }, { x: DAM - 12, y: 26 }, { x: DAM + 14, y: 26 }, { x: DAM + 26, y: 4 }];
   const canal = path.slice(1).flatMap((to, i): Command[] => [
     { edit: { kind: "flatten", ...path[i], to, radius: 5, height: CREST - 1.2 } },

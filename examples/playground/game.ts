@@ -24,8 +24,7 @@ export interface Game {
 }
 
 export function liveOptions({ terrain }: Land, { rain, ...rest }: Settings): LiveOptions {
-  // Creep does not follow strength by itself, and would melt the land while the rivers stood still.
-  return { ...rest, rain: rain * terrain.cellSize / 100_000, creep: rest.strength / 20 };
+  return { ...rest, rain: rain * terrain.cellSize / 100_000 };
 }
 
 export function createGame(land: Land, settings: Settings, stage: Stage): Game {

@@ -16,7 +16,7 @@ export const HALO = 2;
 export const LANES = 4;
 
 /** Byte offsets in a tile's header. `neighbours` is 3 by 3 addresses, in rows, with the tile itself in the middle. */
-export const HEADER = { neighbours: 0, exported: 40, progress: 48, changed: 52, bytes: 64 } as const;
+export const HEADER = { neighbours: 0, exported: 40, uplifted: 48, progress: 56, changed: 60, bytes: 64 } as const;
 /** Room for the settings, at four bytes each, rounded up to whole cache lines. */
 export const SETTINGS_BYTES: number = Math.ceil(Object.keys(settings).length / 16) * 64;
 

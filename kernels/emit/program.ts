@@ -1,6 +1,7 @@
 /** Assembles kernels, once each for a layout, and binds them to a memory. */
-import assemble from "watr/compile";
-import type { Kernel } from "../expression.ts";
+
+import { Expression, type Kernel } from "../expression.ts";
+import { assemble } from "./assemble.ts";
 import { COPY_FUNCTION, haloFunctions } from "./halo.ts";
 import type { Layout } from "./layout.ts";
 import { kernelFunction } from "./wasm.ts";
@@ -47,6 +48,13 @@ interface Source {
 type Compiled = Omit<Program, "run" | "post">;
 const compiled = new Map<string, Compiled>();
 
+/** By the names of recipes. Many that differ in a feature make the same kernel, which is then assembled only once. */
+const signatures = new Map<string, string>();
+
+/** Equal expressions have one id, so equal kernels have one signature. */
+const signatureOf = (kernel: Kernel): string =>
+  JSON.stringify(kernel, (_, value) => value instanceof Expression ? value.id : value);
+
 /** All that a 32-bit memory can have. */
 export const MAX_PAGES = 65536;
 /** A Wasm memory is sized, and grows, in pages of this many bytes. */
@@ -66,24 +74,24 @@ function link<T>(memory: WebAssembly.Memory, layout: Layout, { name, emit }: Sou
   if (!compiled.has(key)) {
     const [code, written] = emit();
     // Deno checks bounds in code, and needs one test fewer for each access whose offset is below the declared size.
-    const limits = `${fixed ?? Math.ceil(layout.snapshot / PAGE_BYTES)} ${
-      shared ? `${fixed ?? MAX_PAGES} shared` : ""
-    }`;
-    const text = `(module (import "env" "memory" (memory ${limits})) ${code})`;
-    compiled.set(key, { module: new WebAssembly.Module(assemble(text)), written });
+    const least = fixed ?? Math.ceil(layout.snapshot / PAGE_BYTES);
+    const bytes = assemble(code, { least, most: shared ? fixed ?? MAX_PAGES : undefined });
+    compiled.set(key, { module: new WebAssembly.Module(bytes), written });
   }
   const program = compiled.get(key)!;
   return { ...program, ...new WebAssembly.Instance(program.module, { env: { memory } }).exports as T };
 }
 
 /** The memory must have room for a tile. */
-export function linkProgram(memory: WebAssembly.Memory, layout: Layout, { name, build, alone }: Recipe): Program {
+export function linkProgram(memory: WebAssembly.Memory, layout: Layout, recipe: Recipe): Program {
+  const { build, alone } = recipe;
+  if (!signatures.has(recipe.name)) signatures.set(recipe.name, `${signatureOf(build())} ${alone}`);
   const emit: Source["emit"] = () => {
     const kernel = build();
     const written = kernel.writes.reduce((bits, [field]) => bits | 1 << field.value, 0);
     return [(alone ? "" : haloFunctions(layout)) + kernelFunction(kernel, layout, !alone), written];
   };
-  return link<Pick<Program, "run" | "post">>(memory, layout, { name, emit });
+  return link<Pick<Program, "run" | "post">>(memory, layout, { name: signatures.get(recipe.name)!, emit });
 }
 
 /** Binds the functions that copy cells, which belong to no kernel. The memory must have room for a tile. */

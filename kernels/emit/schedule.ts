@@ -56,8 +56,8 @@ function operandsFirst(roots: Expression[], stop: (node: Expression) => boolean)
 /**
  * Makes one pass for each step in the longest chain of computed values read at a neighbour, and one for the results.
  */
-export function schedule({ writes, outputs = [], exported, alarm }: Kernel): Schedule {
-  const results = [...writes.map(([, value]) => value), ...outputs, exported, alarm].filter((node) =>
+export function schedule({ writes, outputs = [], counted, alarm }: Kernel): Schedule {
+  const results = [...writes.map(([, value]) => value), ...outputs, counted?.grains, alarm].filter((node) =>
     node !== undefined
   );
   const nodes = operandsFirst(results, () => false);

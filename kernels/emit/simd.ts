@@ -28,6 +28,8 @@ export function instruction(node: Expression, args: string[], float: (value: num
       return `(i32x4.sub (f32x4.add ${a} ${float(ROUNDER)}) ${float(ROUNDER)})`;
     case "roundBiased":
       return `(f32x4.add ${a} ${float(ROUNDER)})`;
+    case "bitcast":
+      return a;
     case "toFloat":
       return `(f32x4.convert_i32x4_s ${a})`;
     default:

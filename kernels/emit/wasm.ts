@@ -5,7 +5,7 @@
  * lives for only a few rows. Each is stored a few rows below the one before it in a single scratch plane, and
  * overwrites it as the sweep moves down, which keeps them all in the first-level cache at constant offsets.
  */
-import type { Expression, Kernel, ValueType } from "../expression.ts";
+import type { Counted, Expression, Kernel, ValueType } from "../expression.ts";
 import { HALO, HEADER, KEPT_ROWS, LANES, type Layout } from "./layout.ts";
 import { isInput, type Pass, type Schedule, schedule } from "./schedule.ts";
 import { instruction } from "./simd.ts";
@@ -77,7 +77,7 @@ function compute(emitter: Emitter, pass: Pass, last: Expression): string {
 
 /** The last pass. Each result is stored as soon as it is known, to free its register. */
 function finish(emitter: Emitter, pass: Pass): string {
-  const { kernel: { writes, outputs = [], exported, watched, alarm }, layout } = emitter;
+  const { kernel: { writes, outputs = [], counted, watched, alarm }, layout } = emitter;
   const result = (node: Expression, use: (value: string) => string): string =>
     compute(emitter, pass, node) + `(drop ${read(emitter, node)})` + use(read(emitter, node));
   const write = (field: Expression, value: string): string => {
@@ -90,7 +90,7 @@ function finish(emitter: Emitter, pass: Pass): string {
   return [
     ...writes.map(([field, node]) => result(node, (value) => write(field, value))),
     ...outputs.map((node, index) => result(node, (value) => output(index, value))),
-    exported ? result(exported, (value) => set("leaving", `(i32x4.add ${get("leaving")} ${value})`)) : "",
+    counted ? result(counted.grains, (value) => set("counted", `(i32x4.add ${get("counted")} ${value})`)) : "",
     alarm ? result(alarm, (value) => set("moved", `(v128.or ${get("moved")} ${value})`)) : "",
   ].join("\n");
 }
@@ -112,13 +112,13 @@ function sweepRow(emitter: Emitter, pass: Pass): string {
     ${repeat("cell", { step: 4 * LANES, end: get("end") }, code + set("kept", plus("kept", 4 * LANES)))}))`;
 }
 
-/** Moves a row's exports into the tile's 64-bit count before they can overflow. */
-const COUNT_EXPORTS = `(i64.store offset=${HEADER.exported} ${get("tile")} ${
-  [0, 1, 2, 3].reduce(
-    (total, lane) => `(i64.add ${total} (i64.extend_i32_s (i32x4.extract_lane ${lane} ${get("leaving")})))`,
-    `(i64.load offset=${HEADER.exported} ${get("tile")})`,
-  )
-})${set("leaving", ZERO)}`;
+/** Moves a row's sum into one of the tile's 64-bit counts before it can overflow. */
+function addToCount(term: Counted): string {
+  const at = `offset=${HEADER[term]} ${get("tile")}`;
+  const lane = (i: number): string => `(i64.extend_i32_s (i32x4.extract_lane ${i} ${get("counted")}))`;
+  const total = [0, 1, 2, 3].reduce((total, i) => `(i64.add ${total} ${lane(i)})`, `(i64.load ${at})`);
+  return `(i64.store ${at} ${total})${set("counted", ZERO)}`;
+}
 
 function keptRows({ kept }: Schedule): Map<Expression, number> {
   const rows = new Map<Expression, number>();
@@ -142,12 +142,19 @@ function returnValue({ watched, alarm, writes }: Kernel): string {
   return `(if (result i32) ${moved} (then ${add(int(CHANGED_INSIDE), atEdge)}) (else ${int(0)}))`;
 }
 
+const PARAMETERS = "tile scratch settings parity x y columns rows";
+
 /**
  * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns 0 if nothing changed, and
  * `CHANGED_AT_EDGE` if what neighbours see may have. `x` is a multiple of `LANES`. Bit n of `parity` says which
  * outboxes of field n are current. With `exchange` off, the caller fills the halo.
  */
 export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean): string {
+  const isNeeded = kernel.only ? sweepFunction("$needed", { writes: [], alarm: kernel.only }, layout, exchange) : "";
+  return isNeeded + sweepFunction(`(export "run")`, kernel, layout, exchange);
+}
+
+function sweepFunction(name: string, kernel: Kernel, layout: Layout, exchange: boolean): string {
   const plan = schedule(kernel);
   const emitter: Emitter = {
     ...plan,
@@ -162,6 +169,7 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
   const constants = [...emitter.constants];
   const vectors = new Set([
     ...plan.passes.flatMap(({ steps }) => steps.map(({ id }) => `v${id}`)),
+    ...kernel.writes.map(([{ id }]) => `v${id}`),
     ...constants.map(([, at]) => `c${at}`),
   ]);
   const call = (name: string, slots: number[], flip: number): string =>
@@ -169,12 +177,21 @@ export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean
       const which = `(i32.xor (i32.and (i32.shr_u ${get("parity")} ${int(slot)}) ${int(1)}) ${int(flip)})`;
       return `(call $${name} ${get("tile")} ${int(slot)} ${which})`;
     }).join("");
-  return `(func (export "run") ${declare("param", "i32", "tile scratch settings parity x y columns rows")} (result i32)
-    ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved leaving", ...vectors].join(" "))}
+  const post = call("post", kernel.writes.map(([field]) => field.value), 1);
+  const needed = `(call $needed ${PARAMETERS.split(" ").map(get).join(" ")})`;
+  return `(func ${name} ${declare("param", "i32", PARAMETERS)} (result i32)
+    ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved counted", ...vectors].join(" "))}
+    ${kernel.only ? `(if (i32.eqz ${needed}) (then ${post} (return ${int(0)})))` : ""}
     ${constants.map(([code, at]) => `(v128.store offset=${at} ${get("scratch")} ${code})`).join("")}
     ${call("borrow", plan.borrowed, 0)}
     ${set("row", plus("y", -lead))}
-    ${repeat("row", { step: 1, end: add(get("y"), get("rows")) }, rows + (kernel.exported ? COUNT_EXPORTS : ""))}
-    ${call("post", kernel.writes.map(([field]) => field.value), 1)}
+    ${
+    repeat(
+      "row",
+      { step: 1, end: add(get("y"), get("rows")) },
+      rows + (kernel.counted ? addToCount(kernel.counted.term) : ""),
+    )
+  }
+    ${post}
     ${returnValue(kernel)})`;
 }

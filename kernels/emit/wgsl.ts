@@ -3,7 +3,7 @@
  * words with a margin of no ground. A flow is worked out once and stored, so giver and taker read the same grains
  * however the device rounds.
  */
-import type { Expression, Kernel, Offset, ValueType } from "../expression.ts";
+import { COUNTED, type Expression, type Kernel, type Offset, type ValueType } from "../expression.ts";
 import { HALO, SETTINGS_BYTES } from "./layout.ts";
 import { type Pass, type Reach, schedule } from "./schedule.ts";
 
@@ -12,7 +12,7 @@ export const MARGIN = 2 * HALO;
 /** Cells that a workgroup covers. The spec guarantees room for this many. */
 export const WORKGROUP = { columns: 32, rows: 4 } as const;
 /** The bindings. `shape` is columns, rows, and the words in a plane's row and in a plane; then come the settings. */
-export const BINDINGS = { shape: 0, exported: 1, outputs: 2, planes: 4 } as const;
+export const BINDINGS = { shape: 0, counts: 1, outputs: 2, planes: 4 } as const;
 /** The four words of `shape` that come before the settings. */
 export const SHAPE_BYTES = 16;
 
@@ -64,6 +64,8 @@ function operation({ op, type, args, value }: Expression): string {
     case "round":
     case "roundBiased":
       return `i32(round(${a}))`;
+    case "bitcast":
+      return decode(type, a);
     case "toFloat":
       return `f32(${a})`;
     default:
@@ -71,9 +73,12 @@ function operation({ op, type, args, value }: Expression): string {
   }
 }
 
-/** Adds to a 64-bit count, which WGSL lacks. Exports are never negative. */
-const countExports = ({ id }: Expression): string =>
-  `if (v${id} != 0) { if (atomicAdd(&exported[0], u32(v${id})) > ~u32(v${id})) { atomicAdd(&exported[1], 1u); } }`;
+/** Adds to a 64-bit count, which WGSL lacks. There are two words for each of `COUNTED`. */
+function addToCount({ term, grains: { id } }: NonNullable<Kernel["counted"]>): string {
+  const low = 2 * COUNTED.indexOf(term);
+  const carries = `atomicAdd(&counts[${low}], u32(v${id})) > ~u32(v${id})`;
+  return `if (v${id} != 0) { if (${carries}) { atomicAdd(&counts[${low + 1}], 1u); } }`;
+}
 
 /** How many planes a kernel needs beside the fields', for values that cross from one pass to a later one. */
 export const keptPlanes = (kernel: Kernel): number => schedule(kernel).kept.size;
@@ -82,7 +87,7 @@ export const keptPlanes = (kernel: Kernel): number => schedule(kernel).kept.size
 export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelving): Shader[] {
   const { passes, kept } = schedule(kernel);
   const keptOrder = [...kept.keys()];
-  const { writes, outputs = [], exported } = kernel;
+  const { writes, outputs = [], counted } = kernel;
   const shader = (pass: Pass): Shader => {
     const declarations = new Map<number, string>();
     const last = pass === passes.at(-1);
@@ -126,10 +131,10 @@ export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelvin
           store(`${storage(BINDINGS.outputs + i, `output${i}`)}[y * shape.columns + x]`, node)
         ),
       ];
-    if (last && exported) {
-      define(exported);
-      storage(BINDINGS.exported, "exported", "atomic<u32>");
-      stores.push(countExports(exported));
+    if (last && counted) {
+      define(counted.grains);
+      storage(BINDINGS.counts, "counts", "atomic<u32>");
+      stores.push(addToCount(counted));
     }
     const { left, right, top, bottom } = pass.reach;
     const code = `struct Shape {

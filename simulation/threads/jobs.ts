@@ -123,8 +123,10 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
       const pouring = { x, y, columns, rows, address: address >>> 0, discs, first, end, tick };
       const changed = toolkit.pour(toolkit, pourLayout, pouring);
       if (changed !== pourLayout.changedAtEdge) return changed;
-      post(address, pourLayout.waterSlot, 0);
-      post(address, pourLayout.waterSlot, 1);
+      for (let i = 0; i < pourLayout.slots.length; i++) {
+        post(address, pourLayout.slots[i], 0);
+        post(address, pourLayout.slots[i], 1);
+      }
       return changed;
     }
     const snapshot = table[job + JOB.snapshot];

@@ -1,8 +1,8 @@
 /** One run of the simulation whose hash is the same on every engine. `library` is the package, however it was loaded. */
-export const PINNED_HASH = "d9f3fed1779d9e68";
+export const PINNED_HASH = "d47d24a5aa101713";
 
 export function pinnedRun(
-  { addRiver, addTerrain, generateRiver, createErosion, runTicks, setOptions, stateHash },
+  { addRiver, addTerrain, generateRiver, createErosion, disposeErosion, readTerrain, runTicks, setOptions, stateHash },
   world,
   options = {},
 ) {
@@ -14,5 +14,11 @@ export function pinnedRun(
   addRiver(erosion, river, { atTick: 20, ticks: 10, flow: 0.5 });
   setOptions(erosion, { rain: 0, evaporation: 0.05 }, { atTick: 150 });
   runTicks(erosion, 200);
-  return stateHash(erosion);
+  // The same land goes on in real time, which has kernels of its own.
+  const { columns, rows, cellSize, heights: eroded, water } = readTerrain(erosion);
+  disposeErosion(erosion);
+  const real = createErosion(world, { seaLevel: 90, secondsPerTick: 0.25, uplift: 0.01, ...options });
+  addTerrain(real, { columns, rows, cellSize, heights: eroded, water: water.map((depth) => depth + 2) });
+  runTicks(real, 64);
+  return stateHash(real);
 }

@@ -1,10 +1,12 @@
 /** Chunks in a save: of a whole world, or of one that is stored. */
 import { arrayOf, checkArray } from "../../base/checks.ts";
 import { complete, type Work } from "../../base/work.ts";
+import { VOID } from "../../grid/fixed_point.ts";
 import { HEIGHTS } from "../../kernels/view.ts";
 import { checkCells, saveCells, type SavedCells, type Spare, unpackCells } from "../../saves/cells.ts";
 import type { Packed, SaveReader, SaveWriter } from "../../saves/container.ts";
 import { reserve } from "../../simulation/arena.ts";
+import { seaInGrains } from "../../simulation/cells.ts";
 import { updateEdges } from "../../simulation/edges.ts";
 import { placeGround } from "../../simulation/ground.ts";
 import { absentIn, checkGround, type Ground } from "../../simulation/terrain.ts";
@@ -30,13 +32,22 @@ export function* saveChunk(live: Live, chunk: ChunkRecord, writer: SaveWriter): 
 }
 
 /** The ground of a saved chunk that has been checked. It lasts until the queue next needs to unpack one. */
-export const unpackChunk = (live: Live, reader: SaveReader, saved: SavedChunk): Work<Ground> =>
-  unpackCells(reader, saved, stateOf(live, SPARES).queue);
+export function* unpackChunk(live: Live, reader: SaveReader, saved: SavedChunk): Work<Ground> {
+  return openToSea(live, reader, yield* unpackCells(reader, saved, stateOf(live, SPARES).queue));
+}
+
+/** Format 1 did not mark where the sea goes on past the edge. Cells that have no rim are looked at afresh for that. */
+function openToSea({ sim }: Live, { version }: SaveReader, ground: Ground): Ground {
+  if (version !== 1) return ground;
+  const sea = seaInGrains(sim);
+  for (let i = 0; i < ground.grains.length; i++) if (ground.grains[i] < sea) ground.layers.rim![i] = VOID;
+  return ground;
+}
 
 /** Checks a saved chunk. Returns its ground and what it shows, which last until the next call. */
 export function readChunk(live: Live, reader: SaveReader, saved: SavedChunk): Ground & Outline {
   chunkCells(live)("chunk", saved);
-  checkCells(saved);
+  checkCells(saved, reader);
   return unpackAndCheck(live, reader, saved);
 }
 
@@ -65,7 +76,7 @@ export const CHUNKS_PART: SavePart<SavedChunk[]> = {
     const chunks = saved.map((one) => {
       checkFree(live, one);
       const ground = readChunk(live, reader, one);
-      complete(placeGround(sim, ground));
+      complete(placeGround(sim, openToSea(live, reader, ground)));
       return createChunk(live, ground);
     });
     for (const chunk of chunks) complete(updateEdges(sim, chunk));

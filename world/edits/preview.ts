@@ -9,7 +9,8 @@ import { type ChunkRecord, chunksIn, chunksOf, SHOW_AGAIN } from "../chunks/chun
 import { isPublishing, publisherOf } from "../chunks/publish.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { latticeOf } from "../placement.ts";
-import { EDIT_SLICE_CELLS } from "./apply.ts";
+import { SLICE_CELLS } from "../../simulation/cells.ts";
+import { displacedBy } from "./displace.ts";
 import type { Edit } from "./edit.ts";
 import { type HeightAt, heightsIn, NO_HEIGHTS, type Stroke, strokeOf } from "./stroke.ts";
 
@@ -55,14 +56,16 @@ function* paint(canvas: Canvas, stroke: Stroke, grain: number): Work {
     }
     const old = toGrains(heights[at], grain);
     const height = stroke.valueAt(i, j, old, heightAt);
-    if (height !== old) heights[at] = fromGrains(height, grain);
+    if (height === old) return;
+    heights[at] = fromGrains(height, grain);
+    water[at] -= displacedBy(height - old, water[at] / grain) * grain;
   };
   yield* eachRow(cells, (row) => {
     const j = cells.y + row;
     for (let i = cells.x, at = (j - chunk.y) * chunk.columns + i - chunk.x; i < cells.x + cells.columns; i++, at++) {
       if (!chunk.absent?.[at]) paintCell(i, j, at);
     }
-  }, EDIT_SLICE_CELLS);
+  }, SLICE_CELLS);
 }
 
 /** Forgets the previews that every round from now on will find in the state. */

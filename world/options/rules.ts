@@ -22,7 +22,7 @@ export interface PaceOptions {
   budgetMs?: number;
   /** With workers, the budget is no more than this. It pays for changes and for updating chunks. Default 0.25. */
   handoverMs?: number;
-  /** The most ticks in a second. 0 pauses, and `Infinity` spends the whole budget. Default 30. */
+  /** The most ticks in a second. 0 pauses, and `Infinity` spends the whole budget. Default 30, or 1 / `secondsPerTick`. */
   ticksPerSecond?: number;
   /** After a stall, ticks are made up for at most this many milliseconds of it. Default 250. */
   catchUpMs?: number;

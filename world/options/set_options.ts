@@ -1,7 +1,9 @@
 /** Changing a world's options as it runs. */
 import { checkOptions, pick } from "../../base/checks.ts";
 import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../../simulation/options.ts";
-import { assembleSweeps, setPhysics } from "../../simulation/simulation.ts";
+import type { Work } from "../../base/work.ts";
+import { changePhysics } from "../../simulation/sea.ts";
+import { assembleSweeps } from "../../simulation/simulation.ts";
 import { submit, tickOf, type Timing } from "../changes.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind } from "../live.ts";
@@ -17,9 +19,9 @@ export const SET_OPTIONS: ChangeKind<"options", PhysicsOptions, void> = {
   preview({ options }, changed): void {
     options.requested = { ...options.requested, ...changed };
   },
-  apply({ sim, options }, changed): void {
+  apply({ sim, options }, changed): Work {
     options.applied = { ...options.applied, ...changed };
-    setPhysics(sim, resolvePhysics(sim.physics.cellSize, options.applied));
+    return changePhysics(sim, resolvePhysics(sim.physics.cellSize, options.applied));
   },
 };
 

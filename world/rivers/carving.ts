@@ -10,6 +10,7 @@ import type { Course } from "../../rivers/levels.ts";
 import { bearsOn } from "../../rivers/reach.ts";
 import { LAYOUT, Q14, type Trough } from "../../rivers/trough.ts";
 import { setGround, toField } from "../../simulation/cells.ts";
+import { findWalls } from "../../simulation/edges.ts";
 import { tally } from "../../simulation/ledger.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
 import { commit, indexOf, type Part, partsOf, type Tile } from "../../simulation/tiles.ts";
@@ -79,7 +80,7 @@ function* carvePart(
       const { ints } = sim.arena;
       const at = indexAt(i, j);
       const cut = Math.ceil((ints[at] - Math.round(level / grain)) / steps);
-      const hasRim = ints[at + toField(sim, rim)] !== VOID;
+      const hasRim = ints[at + toField(sim, rim)] < VOID;
       const lowersRim = hasRim && !isAtSource(river, inWorld({ x: i, y: j }, lattice), cellSize);
       added += setGround(sim, at, ints[at] - cut, lowersRim);
       if (inChannel && cut > 0) ints[at + toField(sim, EXTRA.channel)] = ints[at] - VOID;
@@ -102,4 +103,5 @@ export function* carveInto(live: Live, river: Carving, { cells, steps }: { cells
     const top = (yield* summitOf(live.sim, tile)) * lattice.cellSize / GRAINS_PER_CELL;
     if (bearsOn(river.trough, area, top)) yield* carvePart(live, river, { part, top, steps });
   }
+  if (steps === 1) yield* findWalls(live.sim, cells);
 }

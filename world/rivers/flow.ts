@@ -1,18 +1,19 @@
 /** How much water a carved river takes, and where it enters. */
 import type { Work } from "../../base/work.ts";
 import { hypot } from "../../grid/math.ts";
-import { DIAGONAL, GAIN } from "../../kernels/flux.ts";
+
 import type { Course } from "../../rivers/levels.ts";
 import { LAYOUT, Q14 } from "../../rivers/trough.ts";
 import type { Physics } from "../../simulation/options.ts";
+import { frictionSlope } from "../../simulation/settings.ts";
 import type { Well } from "../sources/inflows.ts";
 
 const { DEPTH, REACH, VERTEX } = LAYOUT;
 
 /** A steep river gets no more water than it can hold once it has worn its bed down to this slope. */
 const WORN_SLOPE = 0.02;
-/** With no friction a channel would carry any flow at all. */
-const LEAST_FRICTION = 0.05;
+/** A channel carries about as much as a square one of its width and this share of its depth. */
+const MEAN_DEPTH = 0.6;
 /** The search for what a course carries halves its step from the first of these to the last, in cubic cells a tick. */
 const FIRST_STEP = 1024;
 const LAST_STEP = 1e-6;
@@ -22,28 +23,28 @@ const POINTS_IN_SLICE = 2048;
 /** Keeps a river with no width from dividing by zero. */
 const LEAST_SIZE = 1e-9;
 
-/**
- * The most that a course carries without leaving its banks, in cubic cells a tick. In steady flow the pipes pass
- * `conductance` for each cell of width and unit of slope, so the surface rises upstream at least in step with discharge.
- */
-function* bankfull({ x, y, bed, vertices }: Course, { cellSize, verticalScale, friction }: Physics): Work<number> {
-  const conductance = GAIN * (1 + 2 * DIAGONAL) / Math.max(friction, LEAST_FRICTION);
+/** The most that a course carries without leaving its banks, in cubic cells a tick. It follows the surface up from the mouth. */
+function* bankfull({ x, y, bed, vertices }: Course, physics: Physics): Work<number> {
+  const { cellSize, verticalScale } = physics;
   const inCells = (i: number, value: number): number => vertices[i * VERTEX + value] / Q14 / cellSize;
   const bedAt = (i: number): number => bed[i] * verticalScale / cellSize;
-  const most = conductance * Math.max(1, inCells(x.length >> 1, REACH)) * WORN_SLOPE;
+  const slopeAt = frictionSlope(physics);
+  const widthAt = (i: number): number => Math.max(1, inCells(i, REACH));
+  const depthAt = (i: number): number => Math.max(LEAST_SIZE, MEAN_DEPTH * inCells(i, DEPTH));
+  const middle = x.length >> 1;
   let fits = 0;
   for (let step = FIRST_STEP; step > LAST_STEP; step /= 2) {
     const flow = fits + step;
+    if (slopeAt(flow / widthAt(middle), depthAt(middle)) > WORN_SLOPE) continue;
     let surface = -Infinity;
     let i = x.length - 1;
     for (; i > 0 && surface <= bedAt(i) + inCells(i, DEPTH); i--) {
-      const width = Math.max(1, inCells(i, REACH));
       const length = hypot(x[i] - x[i - 1], y[i] - y[i - 1]) / cellSize;
       // However steep the bed, water moves no faster than a cell a tick.
-      surface = Math.max(surface, bedAt(i) + flow / width) + flow * length / (width * conductance);
+      surface = Math.max(surface, bedAt(i) + flow / widthAt(i)) + length * slopeAt(flow / widthAt(i), depthAt(i));
       if (i % POINTS_IN_SLICE === 0) yield;
     }
-    if (i === 0 && flow <= most) fits = flow;
+    if (i === 0) fits = flow;
   }
   return fits;
 }

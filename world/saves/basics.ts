@@ -7,14 +7,22 @@ import {
   flag,
   objectWith,
   oneOf,
+  pick,
   point,
   rule,
   scale,
 } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
 import { EXTRA, type Extra } from "../../kernels/state.ts";
-import { exportsOf } from "../../simulation/ledger.ts";
-import { type Physics, PHYSICS_RULES, resolvePhysics, TERRAIN_RULES } from "../../simulation/options.ts";
+import { COUNTED } from "../../kernels/expression.ts";
+import { countOf } from "../../simulation/ledger.ts";
+import {
+  type Physics,
+  PHYSICS_RULES,
+  resolvePhysics,
+  TERRAIN_RULES,
+  type TerrainOptions,
+} from "../../simulation/options.ts";
 import { setPhysics, type Simulation, useExtras } from "../../simulation/simulation.ts";
 import { createLive } from "../create.ts";
 import type { Host, Live } from "../live.ts";
@@ -62,9 +70,9 @@ export function liveFrom(host: Host, saved: Basics): Live {
   BASICS("save", saved);
   const { tick, chunkSize, origin, anchor, placed, extras, nextId } = saved;
   const physics = checkFields(saved.physics, { ...TERRAIN_RULES, ...PHYSICS_RULES, cellSize: scale });
-  const { cellSize, verticalScale, border, seed, maps } = physics;
+  const { cellSize } = physics;
   // A later change of options starts from these, and may not undo what is fixed.
-  const options = { ...checkOptions(saved.options, STATE_RULES), verticalScale, border, seed, maps };
+  const options = { ...checkOptions(saved.options, STATE_RULES), ...pick<TerrainOptions>(physics, TERRAIN_RULES) };
   resolvePhysics(cellSize, physics);
   const live = createLive(host, { ...options, chunkSize, origin, cellSize });
   Object.assign(live.options, { requested: options, applied: options });
@@ -79,21 +87,21 @@ export function liveFrom(host: Host, saved: Basics): Live {
 
 type Term = keyof Simulation["ledger"];
 
-const TERMS: readonly Term[] = ["loaded", "unloaded", "edited", "exported"];
+const TERMS: readonly Term[] = ["loaded", "unloaded", "edited", ...COUNTED];
 const GRAINS = rule("a whole number in a string", (value) => typeof value === "string" && /^-?\d{1,40}$/.test(value));
 
 /** The ledger's running totals. It is loaded just after the chunks, and must account for their every grain. */
 export const LEDGER_PART: SavePart<Record<Term, string>> = {
   save({ sim }) {
-    const exported = sim.list.reduce((sum, tile) => sum + exportsOf(sim, tile), sim.ledger.exported);
-    const totals = { ...sim.ledger, exported };
+    const totals = { ...sim.ledger };
+    for (const tile of sim.list) for (const term of COUNTED) totals[term] += countOf(sim, tile, term);
     return Object.fromEntries(TERMS.map((term) => [term, `${totals[term]}`])) as Record<Term, string>;
   },
   load({ sim: { ledger } }, saved): void {
     objectWith(Object.fromEntries(TERMS.map((term) => [term, GRAINS])))("ledger", saved);
     const present = ledger.loaded;
     for (const term of TERMS) ledger[term] = BigInt(saved[term]);
-    const error = present + ledger.exported + ledger.unloaded - ledger.loaded - ledger.edited;
+    const error = present + ledger.exported + ledger.unloaded - ledger.loaded - ledger.edited - ledger.uplifted;
     if (error !== 0n) throw new RangeError(`its cells and its ledger differ by ${error} grains`);
   },
 };

@@ -1,12 +1,13 @@
 /**
  * Brings the JSON of a format 1 world to the present format. Format 1 held sources and the active area in cells and
- * grains, and had other names for its changes.
+ * grains, had other names for its changes, and lacked some options.
  */
 import {
   arrayOf,
   between,
   count,
   finite,
+  later,
   objectWith,
   oneOf,
   optional,
@@ -15,6 +16,7 @@ import {
   scale,
 } from "../../base/checks.ts";
 import { grainHeight } from "../../grid/fixed_point.ts";
+import { resolvePhysics } from "../../simulation/options.ts";
 import { type Source, weightOf } from "../../simulation/sources.ts";
 import type { Circle } from "../../simulation/tiles.ts";
 import { inWorld, type Lattice } from "../placement.ts";
@@ -67,6 +69,7 @@ const SOURCE = objectWith({
 const FORMAT_1 = objectWith({
   origin: point,
   physics: objectWith({ cellSize: scale, verticalScale: scale }),
+  extras: arrayOf(later),
   activeArea: orNull(arrayOf(objectWith({ x: finite, y: finite, radius: finite }))),
   sources: arrayOf(SOURCE),
   rivers: arrayOf(objectWith({ sources: arrayOf(count) })),
@@ -144,6 +147,9 @@ export function fromFormat1(content: unknown): WorldSave {
   const riverIds = new Set([...rivers.map(({ id }) => id), ...queuedRivers]);
   return {
     ...old,
+    physics: { ...resolvePhysics(cellSize, { verticalScale }), ...old.physics },
+    extras: old.extras.filter((name: string) => name !== "deposits" && name !== "wear"),
+    ledger: { ...old.ledger, uplifted: "0" },
     area: activeArea && activeArea.map((circle) => ({ ...inWorld(circle, lattice), radius: circle.radius * cellSize })),
     sources: { groups: groupsOf(old, lattice), entities: wells.map(({ id }) => id) },
     rivers: { count: riverCount, laid: [...rivers] },

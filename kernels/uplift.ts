@@ -1,0 +1,13 @@
+/** Uplift: the ground rises by `uplift` grains in a sweep. Rock that rises is as good as new, so it takes as much off the wear. */
+import { HEIGHT_LIMIT } from "../grid/fixed_point.ts";
+import type { Kernel } from "./expression.ts";
+import { mobility } from "./rock.ts";
+import { bed, EXTRA, type Features, settings, wear } from "./state.ts";
+
+/** Raises the ground. */
+export function upliftKernel({ uplift: uneven, protection, watched }: Features): Kernel {
+  const wanted = settings.uplift.mul(uneven ? EXTRA.uplift.add(1) : 1).mul(protection ? mobility() : 1);
+  // A cell with no ground is past the limit too.
+  const grains = wanted.round().where(bed.lt(HEIGHT_LIMIT));
+  return { writes: [[bed, bed.add(grains)], [wear, wear.sub(grains)]], counted: { term: "uplifted", grains }, watched };
+}

@@ -1,0 +1,77 @@
+/**
+ * The sea comes in from the edge of the ground, at the cells whose `rim` is `SEA`, and reaches only where it can flow. This
+ * keeps those cells right when the sea's level changes.
+ */
+import type { Work } from "../base/work.ts";
+import { VOID } from "../grid/fixed_point.ts";
+
+import { SEA } from "../kernels/border.ts";
+import { rim, water } from "../kernels/state.ts";
+import { eachGroundCell, seaInGrains, toField } from "./cells.ts";
+import { updateEdges } from "./edges.ts";
+import type { Physics } from "./options.ts";
+import { setPhysics, type Simulation } from "./simulation.ts";
+import { commit, type Part, type Tile } from "./tiles.ts";
+
+const allOf = (tile: Tile): Part => ({ ...tile.bounds, tile });
+const borderTiles = ({ list }: Simulation): Tile[] => list.filter(({ border }) => border);
+
+/** Fills the cells of a part that lie below the sea's level up to it. `updateEdges` then works out their rims afresh. */
+export function flood(sim: Simulation, part: Part): Work {
+  const sea = seaInGrains(sim);
+  const toWater = toField(sim, water);
+  const toRim = toField(sim, rim);
+  return eachGroundCell(sim, part, (_i, _j, at) => {
+    const { ints, floats } = sim.arena;
+    if (ints[at] >= sea) return;
+    floats[at + toWater] = sea - ints[at];
+    ints[at + toRim] = VOID;
+  });
+}
+
+/** Sets the rim of each cell at the edge, from what it was and the cell's height. */
+function* changeRims(sim: Simulation, change: (rim: number, height: number) => number): Work {
+  const toRim = toField(sim, rim);
+  for (const tile of borderTiles(sim)) {
+    yield* eachGroundCell(sim, allOf(tile), (_i, _j, at) => {
+      const { ints } = sim.arena;
+      if (ints[at + toRim] !== VOID) ints[at + toRim] = change(ints[at + toRim], ints[at]);
+    });
+    yield* updateEdges(sim, tile.bounds);
+  }
+}
+
+/** Whether a sea at some level touches the edge of the ground, or is kept from it by a dike. */
+function* reachesEdge(sim: Simulation, level: number): Work<boolean> {
+  const toRim = toField(sim, rim);
+  let found = false;
+  for (const tile of borderTiles(sim)) {
+    yield* eachGroundCell(sim, allOf(tile), (_i, _j, at) => {
+      const { ints } = sim.arena;
+      found ||= ints[at + toRim] !== VOID && ints[at] < level;
+    });
+    if (found) break;
+  }
+  return found;
+}
+
+/** Changes the physics of a simulation that may have ground, between ticks. */
+export function* changePhysics(sim: Simulation, physics: Physics): Work {
+  const hadSea = sim.physics.seaLevel !== null;
+  const before = seaInGrains(sim);
+  setPhysics(sim, physics);
+  const sea = seaInGrains(sim);
+  if (sea === before) return;
+  if (physics.seaLevel === null) return yield* changeRims(sim, (rim) => rim === SEA ? VOID : rim);
+  if (!hadSea) {
+    // A new sea is there at once, as it is for ground that is first loaded.
+    for (const tile of sim.list) {
+      yield* flood(sim, allOf(tile));
+      commit(sim, tile);
+    }
+    for (const tile of borderTiles(sim)) yield* updateEdges(sim, tile.bounds);
+  } else if (sea > before && !(yield* reachesEdge(sim, before))) {
+    // The sea lay below the whole edge, so nothing held it back. It comes in wherever it now tops that.
+    yield* changeRims(sim, (rim, height) => height < sea ? SEA : rim);
+  }
+}
