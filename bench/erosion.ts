@@ -6,11 +6,13 @@ import {
   addTerrain,
   createErosion,
   erodeGrid,
+  type ErodeOptions,
   type Erosion,
   type ErosionOptions,
   type Grid,
   runTicks,
   talusPass,
+  type Terrain,
 } from "../mod.ts";
 import { collect, fastest, percentile, report } from "./measure.ts";
 
@@ -41,12 +43,24 @@ export function tickMs(grid: Grid): number {
     (2 * ticks);
 }
 
+const REAL_TIME = { secondsPerTick: 1 / 30 };
+
+/** The same hills on cells of a metre, under some depth of water. */
+function small({ heights, ...grid }: Grid, depth: number): Terrain {
+  const shrunk = heights.map((height) => height / grid.cellSize);
+  return { ...grid, cellSize: 1, heights: shrunk, water: heights.map(() => depth) };
+}
+
 export function functions(unit: number): void {
   for (const size of [256, 1024]) {
     const grid = hills(size, 2);
-    report(`erodeGrid, ${size} a side: baselines`, size * size * 1000 / fastest(() => erodeGrid(grid), 2) / unit, {
-      atLeast: 5,
-    });
+    const speed = (terrain: Terrain, options: ErodeOptions): number =>
+      size * size * 1000 / fastest(() => erodeGrid(terrain, options), 2) / unit;
+    const name = `erodeGrid, ${size} a side`;
+    report(`${name}: baselines`, speed(grid, {}), { atLeast: 5 });
+    report(`${name}, real time: baselines`, speed(grid, REAL_TIME), { atLeast: 5 });
+    report(`${name}, real time, 1 m cells: baselines`, speed(small(grid, 0), REAL_TIME), { atLeast: 5 });
+    report(`${name}, real time, 1 m cells, all flooded: baselines`, speed(small(grid, 0.5), REAL_TIME));
     for (const fluxQ14 of [0, 2048]) {
       const heights = Int32Array.from(grid.heights, (height) => height * 100);
       const pass = (): void => talusPass(heights, { columns: size, rows: size, talus: 300, fluxQ14 });
@@ -59,13 +73,14 @@ export function functions(unit: number): void {
 
 export function systems(unit: number): void {
   for (const size of [256, 1024]) {
-    const { erosion, play } = createGame({});
-    addTerrain(erosion, hills(size, 2));
-    play(300);
-    const from = erosion.tick, spent = play(1500).reduce((a, b) => a + b);
-    report(`erosion.system, ${size} a side: baselines`, size * size * (erosion.tick - from) / spent / unit, {
-      atLeast: 3.5,
-    });
+    for (const [time, options] of [["", {}], [", real time", REAL_TIME]] as const) {
+      const { erosion, play } = createGame(options);
+      addTerrain(erosion, hills(size, 2));
+      play(300);
+      const from = erosion.tick, spent = play(1500).reduce((a, b) => a + b);
+      const speed = size * size * (erosion.tick - from) / spent / unit;
+      report(`erosion.system, ${size} a side${time}: baselines`, speed, { atLeast: 4.5 });
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 /** `deno task gallery` bakes one terrain with each preset, and writes docs/gallery.md and its pictures. */
 import { type BakedGrid, bakeGrid, DEFAULT_BANDS, type Grid, measureTerrain, type PresetName } from "../mod.ts";
-import { blend, paint, tint, writePng } from "./picture.ts";
+import { blend, paint, sideBySide, tint, writePng } from "./picture.ts";
 import { hills } from "./terrain.ts";
 
 const SIZE = 512, PRESETS: PresetName[] = ["mountains", "alpine", "badlands", "rolling hills", "mesas"];
@@ -17,13 +17,6 @@ function picture(grid: Grid & Partial<BakedGrid>): Uint8ClampedArray {
   });
 }
 
-function sideBySide(left: Uint8ClampedArray, right: Uint8ClampedArray): Uint8ClampedArray {
-  const row = 3 * SIZE;
-  return new Uint8ClampedArray(2 * left.length).map((_, i) =>
-    (i % (2 * row) < row ? left : right)[Math.floor(i / (2 * row)) * row + i % row]
-  );
-}
-
 function row(name: string, grid: Grid): string {
   const { measures, verdict } = measureTerrain(grid);
   return `| ${name} | ${
@@ -34,7 +27,7 @@ function row(name: string, grid: Grid): string {
 const rows = [row("The noise", noise)],
   sections = PRESETS.map((preset) => {
     const baked = bakeGrid(noise, { preset }), image = `images/${preset.replace(" ", "_")}.png`;
-    writePng(`docs/${image}`, 2 * SIZE, sideBySide(picture(noise), picture(baked)));
+    writePng(`docs/${image}`, 2 * SIZE, sideBySide([picture(noise), picture(baked)], SIZE));
     rows.push(row(`\`"${preset}"\``, baked));
     return `## ${preset}\n\n![Noise, and the same baked as ${preset}](${image})`;
   });

@@ -38,6 +38,15 @@ export function paint(
   return pixels;
 }
 
+/** One picture from some of the same size, each `width` pixels across, from left to right. */
+export function sideBySide(pictures: Uint8ClampedArray[], width: number): Uint8ClampedArray {
+  const row = 3 * width;
+  return new Uint8ClampedArray(pictures.length * pictures[0].length).map((_, i) => {
+    const strip = Math.floor(i / row);
+    return pictures[strip % pictures.length][Math.floor(strip / pictures.length) * row + i % row];
+  });
+}
+
 export function writePng(path: string, width: number, pixels: Uint8ClampedArray): void {
   Deno.mkdirSync(path.slice(0, path.lastIndexOf("/")), { recursive: true });
   Deno.writeFileSync(

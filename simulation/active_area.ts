@@ -1,6 +1,6 @@
 /** Limits the simulation to the tiles near some points. To their neighbours, paused ground is an open border. */
 import { inSlices, type Work } from "../base/work.ts";
-import { findWalls, updateEdges } from "./edges.ts";
+import { updateEdges } from "./edges.ts";
 import type { Simulation } from "./simulation.ts";
 import { type Circle, commit, isOutside, link, type Tile } from "./tiles.ts";
 
@@ -24,5 +24,4 @@ export function* limitTo(sim: Simulation, circles: readonly Circle[] | null): Wo
     yield;
   }
   for (const tile of switched) yield* updateEdges(sim, tile);
-  for (const tile of switched) yield* findWalls(sim, tile);
 }

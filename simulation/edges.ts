@@ -45,8 +45,12 @@ const WALL_REACH = 2;
 /** Finds the walls afresh in and around a rectangle whose heights have been set. */
 export function* findWalls(sim: Simulation, rect: Rect): Work {
   for (const part of partsOf(sim, grown(rect, WALL_REACH))) {
-    runProgram(sim, wallsProgram(sim), part.tile, part);
-    commit(sim, part.tile, sim.extras.includes("crest") ? [saddle, EXTRA.crest] : [saddle]);
+    const { tile } = part;
+    // Looking past paused tiles makes the result the same whether they paused before this or after.
+    link(sim, tile, true);
+    const changed = runProgram(sim, wallsProgram(sim), tile, part);
+    link(sim, tile);
+    if (changed) commit(sim, tile, sim.extras.includes("crest") ? [saddle, EXTRA.crest] : [saddle]);
     yield;
   }
 }

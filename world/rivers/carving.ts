@@ -3,7 +3,7 @@ import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL, HEIGHT_LIMIT, VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { hypot } from "../../grid/math.ts";
-import { intersection, isEmpty, type Rect } from "../../grid/rect.ts";
+import { intersection, isEmpty, NOWHERE, type Rect, union } from "../../grid/rect.ts";
 import { bed, EXTRA, rim } from "../../kernels/state.ts";
 import { cutPatch } from "../../rivers/cut.ts";
 import type { Course } from "../../rivers/levels.ts";
@@ -53,12 +53,15 @@ function* summitOf(sim: Simulation, tile: Tile): Work<number> {
   return highest;
 }
 
-/** Takes a part's cells, none of which is above `top`, one of `steps` even steps down to the river's trough. */
+/**
+ * Takes a part's cells, none of which is above `top`, one of `steps` even steps down to the river's trough. Returns the
+ * rectangle around those that it lowered.
+ */
 function* carvePart(
   live: Live,
   river: Carving,
   { part, top, steps }: { part: Part; top: number; steps: number },
-): Work {
+): Work<Rect> {
   const { sim } = live;
   const lattice = latticeOf(live);
   const { origin, cellSize } = lattice;
@@ -67,6 +70,7 @@ function* carvePart(
   const first = indexOf(sim, part, bed);
   const indexAt = (i: number, j: number): number => first + (j - part.y) * sim.layout.stride + i - part.x;
   let added = 0;
+  let lowered = NOWHERE;
   yield* cutPatch(river.trough, {
     ...part,
     origin,
@@ -83,17 +87,20 @@ function* carvePart(
       const hasRim = ints[at + toField(sim, rim)] < VOID;
       const lowersRim = hasRim && !isAtSource(river, inWorld({ x: i, y: j }, lattice), cellSize);
       added += setGround(sim, at, ints[at] - cut, lowersRim);
+      if (cut > 0) lowered = union(lowered, { x: i, y: j, columns: 1, rows: 1 });
       if (inChannel && cut > 0) ints[at + toField(sim, EXTRA.channel)] = ints[at] - VOID;
     },
   });
   sim.ledger.edited += BigInt(added);
   if (added !== 0) commit(sim, part.tile);
   yield;
+  return lowered;
 }
 
 /** Takes the loaded ground in some cells one of `steps` even steps down to the river's trough. */
 export function* carveInto(live: Live, river: Carving, { cells, steps }: { cells: Rect; steps: number }): Work {
   const lattice = latticeOf(live);
+  let lowered = NOWHERE;
   for (const [i, { tile }] of partsOf(live.sim, cells).entries()) {
     if (i % TILES_IN_SLICE === 0) yield;
     const part = { ...intersection(cells, tile.bounds), tile };
@@ -101,7 +108,7 @@ export function* carveInto(live: Live, river: Carving, { cells, steps }: { cells
     // Most ground is nowhere near, and can be passed over without looking at it.
     if (isEmpty(part) || !bearsOn(river.trough, area, ceilingOf(lattice.cellSize))) continue;
     const top = (yield* summitOf(live.sim, tile)) * lattice.cellSize / GRAINS_PER_CELL;
-    if (bearsOn(river.trough, area, top)) yield* carvePart(live, river, { part, top, steps });
+    if (bearsOn(river.trough, area, top)) lowered = union(lowered, yield* carvePart(live, river, { part, top, steps }));
   }
-  if (steps === 1) yield* findWalls(live.sim, cells);
+  if (steps === 1 && !isEmpty(lowered)) yield* findWalls(live.sim, lowered);
 }
