@@ -41,15 +41,16 @@ export {
   erodeGridAsync,
   type ErodeOptions,
   type ErodeResult,
-  stateBytes,
   type ThreadOptions,
 } from "./simulation/erode_grid.ts";
+export { stateBytes } from "./simulation/grid_size.ts";
 export type { Inlet, Masks, Terrain } from "./simulation/layers.ts";
 export type { PresetName } from "./simulation/presets.ts";
 export type { Ledger } from "./simulation/ledger.ts";
 export type { PhysicsOptions, TerrainOptions } from "./simulation/options.ts";
 export type { ErodedGrid } from "./simulation/read.ts";
 export { type TalusOptions, talusPass } from "./simulation/talus_pass.ts";
+export type { WaterLedger, WaterTerms } from "./simulation/water_ledger.ts";
 export { createErosion, type Erosion, type Systems } from "./systems/erosion.ts";
 export type { System } from "./systems/scheduler.ts";
 export { setActiveArea } from "./world/area/active_area.ts";
@@ -80,8 +81,9 @@ export type {
 export { groundAt, type GroundKind } from "./world/surface/ground_at.ts";
 export { type EditOptions, editTerrain } from "./world/edits/edit_terrain.ts";
 export { assertHash, assertLedger, assertNoSeams, assertTerrain, type SeamOptions } from "./world/gates/gates.ts";
-export { massLedger, readTerrain, stateHash } from "./world/gates/inspect.ts";
+export { loadedAreas, massLedger, readTerrain, stateHash, waterLedger } from "./world/gates/inspect.ts";
 export { disposeErosion, type ErosionHandle } from "./world/handle.ts";
+export { findByKey, type KeyOption } from "./world/keys.ts";
 export type { ErosionOptions, LiveOptions } from "./world/options/rules.ts";
 export { setOptions } from "./world/options/set_options.ts";
 export type { Measurement, RefereeReport } from "./world/referee/reports.ts";
@@ -121,6 +123,7 @@ export type { Changed } from "./components/changed.ts";
 export type { Chunk } from "./components/chunk.ts";
 export type { Floating } from "./components/floating.ts";
 export type { Heightfield } from "./components/heightfield.ts";
+export type { Key, Keyed } from "./components/keyed.ts";
 export type { Maps } from "./components/maps.ts";
 export type { Masks as MasksComponent } from "./components/masks.ts";
 export type { MeiState } from "./components/mei_state.ts";

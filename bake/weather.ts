@@ -3,7 +3,7 @@ import { inSlices, type Work } from "../base/work.ts";
 import { GRAINS_PER_CELL, HEIGHT_LIMIT, VOID } from "../grid/fixed_point.ts";
 import { clamp, degreesOf } from "../grid/math.ts";
 import { createLayout } from "../kernels/emit/layout.ts";
-import { bytesFor } from "../simulation/erode_grid.ts";
+import { bytesFor } from "../simulation/grid_size.ts";
 import { loadGround } from "../simulation/ground.ts";
 import { LAYERS } from "../simulation/layers.ts";
 import { countLedger } from "../simulation/ledger.ts";
@@ -99,7 +99,8 @@ export function* weather(site: Site, { area, ticks, dryTicks, runner, ticked }: 
   const { ground, sinks, floor, ceiling, columns, rows } = site;
   const storm = stormOf(site);
   const cells = yield* groundOf(site, area);
-  const sim = createSimulation(LAYOUT, storm, runner.arenaFor(ground.length, bytesFor(columns, rows, LAYOUT)));
+  const arena = runner.arenaFor(ground.length, bytesFor(columns, rows, LAYOUT));
+  const sim = createSimulation(LAYOUT, storm, { arena });
   sim.anchor = { x: site.x, y: site.y };
   yield* loadGround(sim, cells);
   yield* runner.run(sim, ticks, ticked);

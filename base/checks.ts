@@ -47,6 +47,8 @@ export const seed: Check = rule("a whole number", Number.isSafeInteger);
 export const scale: Check = between(1e-9, 1e9);
 /** True or false. */
 export const flag: Check = oneOf([true, false]);
+/** A string. */
+export const text: Check = rule("a string", (value) => typeof value === "string");
 /** A function. */
 export const callable: Check = rule("a function", (value) => typeof value === "function");
 /** An `AbortSignal`. */

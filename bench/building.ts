@@ -10,6 +10,7 @@ import {
   markTerrain,
   rewindTerrain,
   runTicks,
+  undoEdit,
 } from "../mod.ts";
 import { fastest, percentile, report } from "./measure.ts";
 
@@ -33,6 +34,25 @@ export function rollback(): void {
     report(`markTerrain, ${what}: ticks`, times.mark / tick, { atMost: 2 });
     report(`rewindTerrain, ${what}: ticks`, times.rewind / tick, { atMost: 2 });
   }
+}
+
+/** The milliseconds that it takes to undo some edits, with a call for each. */
+function undoing(count: number): number {
+  const erosion = createErosion(createWorld(), { refereeEvery: 0 });
+  addTerrain(erosion, { columns: 256, rows: 256, cellSize: 1, heights: new Float32Array(256 * 256) });
+  const dab = (i: number) => ({ kind: "raise", x: i % 251, y: i % 241, radius: 2, amount: 0.1 } as const);
+  const edits = Array.from({ length: count }, (_, i) => editTerrain(erosion, dab(i)));
+  runTicks(erosion, 0);
+  return fastest(() => {
+    for (const edit of edits.reverse()) undoEdit(erosion, edit);
+    runTicks(erosion, 0);
+  }, 1);
+}
+
+export function undo(): void {
+  const [few, many] = [1000, 10_000].map((count) => Math.min(undoing(count), undoing(count), undoing(count)));
+  report("undoEdit: microseconds a call", many / 10);
+  report("ten times as many calls: times the cost", many / few, { atMost: 13 });
 }
 
 /** Frames with so many walls and sensors, and ten times as many floating things: their whole times, and what adding them took. */

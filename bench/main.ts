@@ -3,7 +3,7 @@ import { bake } from "./bake.ts";
 import { baseline } from "./baseline.ts";
 import { frames, functions, systems } from "./erosion.ts";
 import { endless, flight, journey } from "./endless.ts";
-import { rollback, structures } from "./building.ts";
+import { rollback, structures, undo } from "./building.ts";
 import { files } from "./files.ts";
 import { rivers } from "./rivers.ts";
 import { migration, start } from "./migration.ts";
@@ -27,6 +27,7 @@ const SCENES: Record<string, (unit: number) => unknown> = {
   flight,
   journey,
   rollback,
+  undo,
   structures,
   sleep,
   game,

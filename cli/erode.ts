@@ -13,13 +13,20 @@ import { type Heightmap, readMask, readRivers, writeRivers } from "../io/mod.ts"
 import { type BakeOptions, carveRiver, erodeGridAsync, extractRivers, type River, type Terrain } from "../mod.ts";
 import { BAKE_RULES } from "../bake/options.ts";
 import { THREAD_RULES, type ThreadOptions } from "../simulation/erode_grid.ts";
-import { LAYERS, type MaskName, MASKS } from "../simulation/layers.ts";
+import { type MaskName, MASKS } from "../simulation/layers.ts";
 import { PRESETS } from "../simulation/presets.ts";
 import { checkOutputs, load, loadSidecars, save } from "./files.ts";
 import { type InputFlags, number, range, readInput, withInputFlags } from "./input.ts";
 import { encodeMaps, mapPaths } from "./results.ts";
 import { checkResult, type EngineFlags, resultsOf, texturePaths, withEngineFlags } from "./engines.ts";
 import { progressBar, say } from "./terminal.ts";
+
+/** The masks that have a flag, and what an image of each means to the bake. */
+const MASK_HELP: Partial<Record<MaskName, string>> = {
+  rain: "white gets the usual rain, and black none",
+  hardness: "white is rock that water cannot cut",
+  protection: "white is ground that the bake does not move",
+};
 
 /** The path of each mask's image. */
 type MaskFlags = Partial<Record<MaskName, string>>;
@@ -183,7 +190,7 @@ export function addErode(program: Command): void {
     .option("--workers <count>", "threads to erode on; any count gives the same bits (default: all cores)", number)
     .addOption(new Option("--gpu", "erode on WebGPU, under Deno; the bits may differ").conflicts("workers"))
     .optionsGroup("Masks and rivers:");
-  for (const name of MASKS) if (LAYERS[name].help) command.option(`--${name} <image>`, LAYERS[name].help);
+  for (const [name, help] of Object.entries(MASK_HELP)) command.option(`--${name} <image>`, help);
   command
     .option("--rivers <file>", "form the land around the lines of a .geojson, .shp or .csv, in IN's coordinates")
     .option("--river-width <width>", "for lines that have none", number)

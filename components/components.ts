@@ -1,6 +1,7 @@
 import { type Changed, createChanged } from "./changed.ts";
 import { type Chunk, createChunk } from "./chunk.ts";
 import { createHeightfield, type Heightfield } from "./heightfield.ts";
+import { createKeyed, type Keyed } from "./keyed.ts";
 import { createMaps, type Maps } from "./maps.ts";
 import { createMeiState, type MeiState } from "./mei_state.ts";
 import { createRiverComponent, type River } from "./river.ts";
@@ -38,6 +39,8 @@ export interface Components {
   readonly Conduit: Conduit;
   /** On a gauge. */
   readonly Gauge: Gauge;
+  /** On a structure, a source or a river that was given a `key`. */
+  readonly Keyed: Keyed;
   /** For your own entities, which then get the next three as the land and the water change. */
   readonly Sensor: Sensor;
   /** On a `Sensor` that stands in water. */
@@ -66,6 +69,7 @@ export const createComponents = (): Components => ({
   Wall: createWall(),
   Conduit: createConduit(),
   Gauge: createGauge(),
+  Keyed: createKeyed(),
   Sensor: createSensor(),
   Flooded: {},
   Undermined: {},

@@ -44,7 +44,7 @@ export interface Gauge extends Span {
   readonly direction: number[];
   /** The water on a disc. */
   readonly volume: number[];
-  /** The height of that water's surface, or of the disc's lowest ground if it is dry. It is NaN where no ground is loaded. */
+  /** The height of that water's surface, or of the disc's lowest ground if it is dry. It is NaN until the first reading. */
   readonly level: number[];
 }
 

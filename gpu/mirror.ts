@@ -60,7 +60,7 @@ export class Mirror {
     for (const sweep of SWEEPS) {
       if (sweep.kernel && sweep.every(sim.physics) > 0) this.kernels.set(sweep, sweep.kernel(features));
     }
-    this.kernels.set("view", { writes: [], outputs: viewKernel(false).outputs!.slice(0, 2) });
+    this.kernels.set("view", { writes: [], outputs: viewKernel(false, features).outputs!.slice(0, 2) });
     const spare = Math.max(...Array.from(this.kernels.values(), keptPlanes));
     this.planes = layPlanes(shape, { slots: sim.fields.map(({ value }) => value), spare, limits: device.limits });
     this.ticksInSubmission = Math.min(SUBMISSION_TICKS, Math.ceil(SUBMISSION_STEPS / this.planes.words));

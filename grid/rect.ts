@@ -89,7 +89,7 @@ export function blocksNear<T>(
 }
 
 /** Copies the cells that two rectangles share from one's array to the other's. */
-export function copyCells<T extends Float32Array | Int32Array | Uint8Array>(
+export function copyCells<T extends Float32Array | Float64Array | Int32Array | Uint8Array>(
   [from, a]: [T, Rect],
   [to, b]: [T, Rect],
 ): void {

@@ -9,7 +9,7 @@ import { AXIS_PIPES, back } from "./pipes.ts";
 import { type Features, floorAt, floorOf, isGround, water } from "./state.ts";
 
 /** The k of a cell at the end of a reach, and of a wall one cell thick, whose depth is the whole head of a weir. */
-const DEPTHS = { brink: 1.1, wall: 1.6 };
+const DEPTHS = { brink: 1.23, wall: 1.47 };
 /** A wall lower than this share of the water over it is only a bump in the bed. */
 const LOWEST_WALL = 0.5;
 

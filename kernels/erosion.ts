@@ -12,7 +12,7 @@
  */
 import { GRAINS_PER_CELL, VOID } from "../grid/fixed_point.ts";
 import { type Float, type Int, least, ROUND_LIMIT } from "./expression.ts";
-import { dischargeOf, type Flow, OUTFLOW_EXCESS, PIPES_ACROSS, pushOf, TIME_LAPSE_GAIN } from "./flux.ts";
+import { dischargeOf, type Flow, lostOf, OUTFLOW_EXCESS, PIPES_ACROSS, pushOf, TIME_LAPSE_GAIN } from "./flux.ts";
 import { around, AXIS_PIPES, DIAGONAL_PIPES } from "./pipes.ts";
 import { mobility, sandier, shielded, softness, soilDepth } from "./rock.ts";
 import { bed, deposits, EXTRA, type Features, rim, settings, water, weakness, wear } from "./state.ts";
@@ -87,7 +87,7 @@ function loosened(discharge: Float, slope: Float, features: Features): Float {
 /** Grains that go from the bed into the water: negative where they settle. `left` is the depth that the tick ends with. */
 export function pickedUp({ depth, load }: Muddy, { flow, left }: { flow: Flow; left: Float }, features: Features): Int {
   const discharge = dischargeOf(depth, flow);
-  const lost = flow.demand.sub(discharge);
+  const lost = lostOf(depth, flow, features);
   const fall = descent(features).beforehand();
   const push = pushOf(depth, features, PIPES_ACROSS * OUTFLOW_EXCESS);
   const slope = (features.realTime ? lost.div(push.max(NO_PUSH)) : lost.mul(1 / TIME_LAPSE_GAIN)).min(fall);

@@ -229,6 +229,11 @@ export const COUNTED = ["exported", "uplifted"] as const;
 /** One of those. */
 export type Counted = typeof COUNTED[number];
 
+/** The terms of the water's ledger that kernels add to. */
+export const METERED = ["rain", "evaporation", "sea", "border", "frontier"] as const;
+/** The grains of water that each cell gains by some of those. A loss is negative. */
+export type Meters = Partial<Record<typeof METERED[number], Float>>;
+
 /** One sweep over the cells. Every expression reads the fields as they were before it. */
 export interface Kernel {
   /** Each field that changes, with its new value. */
@@ -237,6 +242,8 @@ export interface Kernel {
   readonly outputs?: readonly Numeric[];
   /** Grains that leave the world or enter it, summed over the cells for the ledger. From 0 to `ROUND_LIMIT` a cell. */
   readonly counted?: { readonly term: Counted; readonly grains: Int };
+  /** Water that enters the world or leaves it, summed over the cells for its ledger. Any of it counts as a change. */
+  readonly metered?: Meters;
   /** Whether to find out if any bit changed. Without it the kernel reports that something did. */
   readonly watched?: boolean;
   /** Makes the kernel report whether this holds for any cell, instead of whether anything changed. */

@@ -1,15 +1,19 @@
 /**
  * Stage 2, pipe flux: the local inertial form of the shallow-water equations, on Mei's pipes.
  *
- *     push:      f* = f + push * (drop in water surface),    push = min(GAIN, gravity * depth)
- *     friction:  f' = f* * d / drag,                         drag = max(d + film, d / 2 + sqrt(d² / 4 + Cf * sum of f*))
+ *     push:      f* = f + push * (drop in water surface),    push = min(GAIN, gravity * depth on the pipe's sill)
+ *     friction:  f' = f* * d / (drag - rise),                drag = max(d + film, d / 2 + sqrt(d² / 4 + Cf * sum of f*))
  *
  * The second term of `drag` is Manning's law, solved implicitly, with Cf = roughness * d^(-1/3). The first is the drag of
  * slow water on its bed. Both fade with depth, so a lake lies level. As in the paper, the flows out of a cell are also
  * scaled so that it gives no more than it holds.
  *
+ * `rise` is what the cell's depth d gained in the last tick. It makes water keep its speed, and not its flow, as it thins or
+ * deepens. A flow that stayed as it was would race out of a draining cell, with energy from nowhere.
+ *
  * Waves are stable while push < 1/2, so in water that is too deep for the tick they slow down. A time-lapse is the limit
- * in which all water is: its push is the same at any depth, and its only friction is the film's.
+ * in which all water is: its push is the same at any depth, its only friction is the film's, and `rise` is
+ * left out.
  */
 import type { Float } from "./expression.ts";
 import { spillLevel } from "./inflow.ts";
@@ -47,13 +51,38 @@ export const weightOf = (pipe: Pipe): number => pipe.length > 1 ? DIAGONAL : 1;
 
 /** What a drop of one grain adds to the flow of a pipe of some weight, in water of some depth. */
 export const pushOf = (depth: Float, { realTime }: Features, weight: number = 1): Float =>
-  realTime ? depth.mul(settings.gravity).min(GAIN).mul(weight) : depth.lift(TIME_LAPSE_GAIN * weight);
+  realTime ? depth.min(settings.deep).mul(settings.gravity.mul(weight)) : depth.lift(TIME_LAPSE_GAIN * weight);
+
+/** How far the floor falls along a pipe. */
+const fallAlong = (pipe: Pipe, features: Features): Float => floorOf(features).sub(floorAt(features, pipe)).toFloat();
+
+/** The depth of the water at a pipe's far end, counted from the floor at its near end. */
+const surfaceBeyond = (pipe: Pipe, features: Features): Float => water.at(pipe).sub(fallAlong(pipe, features));
+
+/** The depth of water that a pipe has to flow in: from the higher of its two floors to the higher of its two surfaces. */
+export const sillDepth = (pipe: Pipe, features: Features): Float =>
+  water.max(surfaceBeyond(pipe, features)).add(fallAlong(pipe, features).min(0));
 
 /** x^(-1/3), to within 4%. A float's bits rise as its logarithm does, so a third of them is a cube root. */
 function inverseCubeRoot(x: Float): Float {
   const BITS_OF_RESULT_AT_ZERO = 0x549d_0000;
   const third = x.bits().shr(10).mul(341);
   return third.lift(BITS_OF_RESULT_AT_ZERO).sub(third).asFloat();
+}
+
+/**
+ * Water that joins a flow takes on its speed until momentum next moves and mixes the two. So between those sweeps a flow
+ * swells with its depth by no more than this share, or it would be fed with speed that nothing paid for.
+ */
+const MOST_SWELL = 0.25;
+
+/** A flow follows a falling surface this many times over. The rest goes in eddies, which calms water that outruns its waves. */
+const EDDIES = 1.25;
+
+/** The `rise` that a flow follows. Where waves are slowed momentum does not move, so there it follows little of a rising one. */
+function swellOf(depth: Float): Float {
+  const most = depth.min(settings.deep).mul(depth.lift(MOST_SWELL).div(settings.advection));
+  return EXTRA.rise.min(EXTRA.rise.mul(EDDIES)).min(most);
 }
 
 /** Full vegetation adds this many times the friction. It so trebles Manning's n. */
@@ -65,20 +94,30 @@ function dragOf(depth: Float, demand: Float, { realTime, vegetation }: Features)
   if (!realTime) return depth.add(overgrown(settings.film));
   const half = depth.mul(0.5);
   const root = inverseCubeRoot(depth);
-  // Below the depth `deepRoot`³ the push is held back, and so is friction: waves slow down, but a river keeps its depth.
-  const heldRoot = root.mul(settings.deepRoot).min(1);
-  const held = heldRoot.mul(heldRoot).mul(heldRoot);
+  // Past the depth `deep` the push is held back, and so is friction: waves slow down, but a river keeps its depth.
+  const held = settings.deep.div(depth.max(settings.deep));
   const friction = root.mul(overgrown(settings.roughness)).add(EXTRA.crest).mul(demand.mul(held));
   const slow = depth.mul(settings.stilling).add(settings.film);
-  return depth.add(slow.mul(held)).max(half.add(half.mul(half).add(friction).sqrt()));
+  const drag = depth.add(slow.mul(held)).max(half.add(half.mul(half).add(friction).sqrt()));
+  return drag.sub(swellOf(depth));
 }
 
-/** The flows of a cell whose depth, with this tick's rain, is `depth`. The pipes feel the surface at the depth `head`. */
+/** What a pipe's flow gains in a tick from the drop in the surface along it. */
+function pushAlong(pipe: Pipe, features: Features, head: Float): Float {
+  const drop = features.realTime
+    ? water.sub(surfaceBeyond(pipe, features))
+    : fallAlong(pipe, features).add(head.sub(head.at(pipe)));
+  return drop.mul(pushOf(sillDepth(pipe, features), features, weightOf(pipe)));
+}
+
+/**
+ * The flows of a cell whose depth, with this tick's rain, is `depth`. In a time-lapse the pipes feel the surface at the depth
+ * `head`.
+ */
 export function flowOf(depth: Float, features: Features, head: Float = water): Flow {
   const floor = floorOf(features);
   const wanted = PIPES.map((pipe, i) => {
-    const drop = floor.sub(floorAt(features, pipe)).toFloat().add(head.sub(head.at(pipe)));
-    const pushed = flux[i].add(drop.mul(pushOf(water.max(water.at(pipe)), features, weightOf(pipe))));
+    const pushed = flux[i].add(pushAlong(pipe, features, head));
     return pipe.length > 1 ? pushed.where(isOpen(pipe)) : pushed;
   });
   // Nothing drains to below the sea.
@@ -104,3 +143,9 @@ export function carried(amount: Float, { wanted, overRim, share }: Flow): { pipe
 
 /** All the water that leaves a cell. */
 export const dischargeOf = (depth: Float, { demand, share }: Flow): Float => demand.mul(depth.mul(share));
+
+/** What friction takes from a cell's flows in a tick. */
+export function lostOf(depth: Float, flow: Flow, { realTime }: Features): Float {
+  const lost = flow.demand.sub(dischargeOf(depth, flow));
+  return realTime ? lost.add(flow.demand.mul(flow.share).mul(swellOf(depth))).max(0) : lost;
+}

@@ -5,14 +5,13 @@
  * Stages 5 and 6 alternate as in the paper, but a tick ends after erosion instead of after transport, so no cell waits on a
  * neighbour's erosion.
  */
-import { depthAfter } from "./depth.ts";
+import { depthAfter, exchanges, riseOf } from "./depth.ts";
 import { pickedUp } from "./erosion.ts";
 import { evaporated, withoutTrace } from "./evaporation.ts";
-import type { Float, Kernel } from "./expression.ts";
+import type { Float, Kernel, Meters } from "./expression.ts";
 import { carried, type Flow, flowOf } from "./flux.ts";
-import { rainedOn } from "./rain.ts";
+import { arrivals, rainedOn } from "./rain.ts";
 import { groundWrites } from "./rock.ts";
-
 import { gain } from "./pipes.ts";
 import { bed, EXTRA, type Features, flux, sediment, water } from "./state.ts";
 import { transported } from "./transport.ts";
@@ -23,18 +22,28 @@ import { transported } from "./transport.ts";
  */
 const LEAD = 0.9;
 
-function flowWrites(depth: Float, flow: Flow, { realTime }: Features): Kernel["writes"] {
+function flowWrites(depth: Float, flow: Flow, features: Features): Kernel["writes"] {
   const { pipes } = carried(depth, flow);
-  const writes = pipes.map((through, i) => [flux[i], through] as const);
-  return realTime ? writes : [...writes, [EXTRA.rise, gain(pipes)]];
+  const rise = features.realTime ? riseOf(depth, flow, features) : gain(pipes);
+  return [...pipes.map((through, i) => [flux[i], through] as const), [EXTRA.rise, rise]];
+}
+
+/** All that the water gains and loses in a tick that ends with the depth `left`, if that is to be counted. */
+function metersOf(flow: Flow, left: Float, features: Features): Meters | undefined {
+  if (!features.metered) return undefined;
+  const depth = rainedOn(features);
+  const evaporation = left.sub(depthAfter(depth, flow, features));
+  return { ...arrivals(features), ...exchanges(depth, flow, features), evaporation };
 }
 
 /** Rain, flux and depth. */
 export function waterKernel(features: Features): Kernel {
   const depth = rainedOn(features);
   const flow = flowOf(depth, features);
+  const left = withoutTrace(depthAfter(depth, flow, features));
   return {
-    writes: [...flowWrites(depth, flow, features), [water, withoutTrace(depthAfter(depth, flow, features))]],
+    writes: [...flowWrites(depth, flow, features), [water, left]],
+    metered: metersOf(flow, left, features),
     watched: features.watched,
   };
 }
@@ -42,7 +51,7 @@ export function waterKernel(features: Features): Kernel {
 /** Those, and transport, erosion and evaporation. */
 export function hydraulicKernel(features: Features): Kernel {
   const depth = rainedOn(features);
-  const flow = flowOf(depth, features, features.realTime ? water : water.add(EXTRA.rise.mul(LEAD)));
+  const flow = flowOf(depth, features, water.add(EXTRA.rise.mul(LEAD)));
   const left = evaporated(depthAfter(depth, flow, features), features);
   const { load, exported } = transported(sediment, flow, features);
   const picked = pickedUp({ depth, load }, { flow, left }, features);
@@ -54,6 +63,7 @@ export function hydraulicKernel(features: Features): Kernel {
       ...groundWrites(bed.sub(picked)),
     ],
     counted: exported && { term: "exported", grains: exported },
+    metered: metersOf(flow, left, features),
     watched: features.watched,
   };
 }

@@ -9,10 +9,13 @@ const BANK = GRAINS_PER_CELL / 4;
 /** Water deeper than this is a lake, which keeps its rim and so its level. */
 const DEEPEST_RIVER = GRAINS_PER_CELL;
 
-/** A depth, with the water that enters in a tick. A cell that is no longer at the edge gets none. */
+/**
+ * A depth, with the water that enters in a tick. A cell that is no longer at the edge gets none. Flows that were kept up when
+ * land left are cut to `upstreamShare`, which is what that land's springs and rain can feed.
+ */
 export function withInflow(depth: Float, { border, inflow }: Features): Float {
   if (!border || !inflow) return depth;
-  const entering = EXTRA.inflow.max(0).sub(EXTRA.inflow.min(0).mul(settings.upstreamRain));
+  const entering = EXTRA.inflow.max(0).mul(settings.upstreamShare).sub(EXTRA.inflow.min(0).mul(settings.upstreamRain));
   return depth.add(entering.where(rim.lt(VOID)));
 }
 

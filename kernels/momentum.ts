@@ -1,86 +1,106 @@
 /**
- * The advection term of the shallow-water equations, dq/dt = -div(q u), which Mei's pipes lack. It makes a dam break run as
- * a bore, a jet carry on into a pool, and a weir pass no more than its critical flow.
+ * The advection term of the shallow-water equations, du/dt = -(u . grad) u, which Mei's pipes lack. It makes a dam break run
+ * as a bore, a jet carry on into a pool, and a weir pass no more than its critical flow.
  *
- * As in Stelling and Duinmeijer's scheme (2003), the momentum that arrives in a cell, less what leaves, goes to the pipes
- * that drain it. The sweep stands for `advection` ticks, and is stable as it moves momentum less than half a cell.
+ * As in Stelling and Duinmeijer's scheme (2003), each pipe has a speed, which is its flow over the depth that it drains, and
+ * mixes that with the speeds of the pipes of its kind from which water arrives:
+ *
+ *     u' = u + sum of arriving * (u upstream - u) / max(depth, sum of arriving)
+ *
+ * That is a weighted mean, so it makes no speed greater than one that was there, however far the water goes in the
+ * `advection` ticks that a sweep stands for. Eight pipes also hold flows that only circle, and it mixes those away too.
  */
 import { VOID } from "../grid/fixed_point.ts";
-import { type Float, type Kernel, sum } from "./expression.ts";
-import { OUTFLOW_EXCESS, PIPES_ACROSS, pushOf, weightOf } from "./flux.ts";
-import { back, PIPES } from "./pipes.ts";
-import { bed, type Features, flux, settings, water } from "./state.ts";
+import { type Float, type Kernel, type Offset, sum } from "./expression.ts";
+import { pushOf, sillDepth, weightOf } from "./flux.ts";
+import { back, type Pipe, PIPES } from "./pipes.ts";
+import { bed, EXTRA, type Features, flux, settings, water } from "./state.ts";
 
-/** The farthest that momentum moves in a sweep, in cells. */
-export const FARTHEST = 0.45;
-/** Keeps a cell with no flow from dividing by zero. */
-const NO_FLOW = 1e-12;
+/** Sweeps are spaced so that swift water goes about this many cells between them. */
+export const FARTHEST = 0.8;
+/** Keeps a dry pipe from dividing by zero, in grains. */
+const NO_WATER = 1e-3;
+/** Less than this has no direction. */
+const NO_FLOW = 1e-20;
 /** More than twice this would overshoot. */
 const MOST_VISCOSITY = 0.1;
-/** The push, times the square of the ticks between sweeps, at which that ripple turns by 2.5 radians between them. */
+/** The push, times the square of the ticks between sweeps, at which the shortest ripple turns by 2.5 radians between them. */
 const RESONANCE = 0.78;
 
-type Vector = Record<"dx" | "dy", Float>;
+const [EAST, SOUTH] = PIPES;
+const [WEST, NORTH] = [back(EAST), back(SOUTH)];
 
-/** The sum of some signed flows, one along each pipe. */
-function vectorOf(flows: readonly Float[]): Vector {
-  const [east, south, southEast, southWest] = flows;
-  return { dx: east.add(southEast).sub(southWest), dy: south.add(southEast).add(southWest) };
+/** Falls from 1 to 0 as a value goes from half of a limit to the limit. */
+const fading = (value: Float, limit: Float): Float => value.mul(limit.lift(-2).div(limit)).add(2).max(0).min(1);
+
+/** The water that comes into a cell from one side between sweeps. It is halved, so that two cells' add up to their mean. */
+interface Arrival {
+  readonly side: Offset;
+  readonly depth: Float;
 }
 
-/** The part of a vector that lies along a pipe, times the pipe's length. */
-function along({ dx, dy }: Vector, i: number): Float {
-  return [dx, dy, dx.add(dy), dy.sub(dx)][i];
+/** What comes through each of the four sides. A diagonal flow goes half by one way round its corner, and half by the other. */
+function arrivals(): Arrival[] {
+  const [east, south, southEast, southWest] = flux;
+  const diagonalsEast = southEast.add(southEast.at(NORTH)).sub(southWest.at(EAST).add(southWest.at(EAST).at(NORTH)));
+  const diagonalsSouth = southEast.add(southEast.at(WEST)).add(southWest.add(southWest.at(EAST)));
+  // Where waves are slowed, water can outrun them by any amount, and is left to the flows alone.
+  const ticks = settings.advection.mul(0.5).mul(fading(water, settings.deep));
+  const eastwards = east.add(diagonalsEast.mul(0.5)).mul(ticks);
+  const southwards = south.add(diagonalsSouth.mul(0.5)).mul(ticks);
+  return [
+    { side: WEST, depth: eastwards.at(WEST).max(0) },
+    { side: EAST, depth: eastwards.neg().max(0) },
+    { side: NORTH, depth: southwards.at(NORTH).max(0) },
+    { side: SOUTH, depth: southwards.neg().max(0) },
+  ];
 }
 
 /**
- * Falls from 1 to 0 in deep water, where the shortest ripple makes half a swing between sweeps and would be pumped up by them.
- * Such water is too slow, beside its waves, for momentum to matter.
+ * Water that comes round a bank or a boulder brings no speed along the pipe. If all of it counted, the steps of a slanting bank
+ * would drag on a river. If none did, a pipe in a boulder's lee would pass on speed that it never paid for. So this share counts.
  */
-function belowResonance(push: Float): Float {
-  const nearness = push.mul(settings.advection).mul(settings.advection).mul(1 / RESONANCE);
-  return nearness.lift(1).sub(nearness).mul(2).max(0).min(1);
+const FROM_BANKS = 0.1;
+
+/** What a pipe's speed gains from the water that arrives. */
+function advected(pipe: Pipe, { speed, sill }: Record<"speed" | "sill", Float>): Float {
+  const all = arrivals().map(({ side, depth }) => ({ side, depth: depth.add(depth.at(pipe)) }));
+  const open = all.map(({ side, depth }) => ({ side, depth: depth.min(sill.at(side)) }));
+  const [allDepth, openDepth] = [all, open].map((sides) => sum(sides.map(({ depth }) => depth)));
+  const arriving = openDepth.add(allDepth.sub(openDepth).mul(FROM_BANKS));
+  const brought = sum(open.map(({ side, depth }) => depth.mul(speed.at(side)))).sub(arriving.mul(speed));
+  const held = water.add(water.at(pipe)).mul(0.5);
+  return brought.div(held.max(arriving));
 }
 
-/** Moves momentum with the water, and damps the ripples that are too short for the grid. */
-export function momentumKernel(features: Features): Kernel {
-  const behind = PIPES.map((pipe, i) => flux[i].at(back(pipe)));
-  // Each pair is the flow along a pipe's direction, and the flow against it, which is negative.
-  const arriving = flux.map((own, i) => [behind[i].max(0), own.min(0)]);
-  const leaving = flux.map((own, i) => [own.max(0), behind[i].min(0)]);
-  const total = (pairs: Float[][]): Float => sum(pairs.map(([forward, backward]) => forward.sub(backward)));
-  const net = (pairs: Float[][]): Vector => vectorOf(pairs.map(([forward, backward]) => forward.add(backward)));
-  const inflow = total(arriving);
-  const outflow = total(leaving);
-
-  const depths = PIPES.map((pipe, i) =>
-    arriving[i][0].mul(water.at(back(pipe))).sub(arriving[i][1].mul(water.at(pipe)))
-  );
+/**
+ * A pressure that resists the rise of the surface, and so damps the ripples that are too short for the grid. A steady flow
+ * does not feel it. It fades in deep water, where such a ripple makes half a swing between sweeps and would be pumped up.
+ */
+function viscousPressure(features: Features): Float {
   const push = pushOf(water, features);
-  const inStep = belowResonance(push);
-  const depthUpstream = sum(depths).div(inflow.max(NO_FLOW));
-  const reach = (flow: Float, depth: Float): Float =>
-    flow.mul(settings.advection.mul(1 / OUTFLOW_EXCESS)).div(depth.max(NO_FLOW)).min(FARTHEST).mul(inStep);
-  const gainedAlong = (axis: keyof Vector): Float =>
-    net(arriving)[axis].mul(reach(inflow, depthUpstream)).sub(net(leaving)[axis].mul(reach(outflow, water)));
-  const gained = { dx: gainedAlong("dx"), dy: gainedAlong("dy") };
-
-  // This viscosity acts only where the surface is rising or falling, so a steady flow does not feel it.
-  const rise = inflow.sub(outflow);
+  const inStep = fading(push, push.lift(RESONANCE).div(settings.advection.mul(settings.advection)));
   const viscosity = push.sqrt().mul(settings.viscosity).min(MOST_VISCOSITY).mul(inStep);
+  return EXTRA.rise.div(water.max(EXTRA.rise.abs()).max(NO_WATER)).mul(viscosity);
+}
 
-  // A film has no momentum to speak of, so ground that is only wet costs little.
-  const isDeep = PIPES.map((pipe) => water.max(water.at(pipe)).gt(settings.shallow));
+/** The depth of the cell that a pipe drains, or of the deeper of its two if it has no flow. */
+const depthUpstream = (pipe: Pipe, flow: Float): Float =>
+  water.where(flow.gt(-NO_FLOW)).max(water.at(pipe).where(flow.lt(NO_FLOW)));
 
+/** Moves momentum with the water. */
+export function momentumKernel(features: Features): Kernel {
+  const pressure = viscousPressure(features);
+  const isWet = PIPES.reduce((depth, pipe) => depth.max(water.at(pipe)), water).gt(settings.shallow);
   const writes = PIPES.map((pipe, i) => {
-    const fromHere = along(gained, i);
-    const fromThere = along({ dx: gained.dx.at(pipe), dy: gained.dy.at(pipe) }, i);
-    const advected = fromHere.where(flux[i].gt(0)).add(fromThere.where(flux[i].lt(0)));
-    const damped = rise.sub(rise.at(pipe)).mul(viscosity.min(viscosity.at(pipe)));
-    const lost = advected.mul(1 / PIPES_ACROSS).add(damped).mul(-weightOf(pipe));
-    const applies = features.border ? isDeep[i].and(bed.max(bed.at(pipe)).lt(VOID)) : isDeep[i];
+    const sill = sillDepth(pipe, features).min(depthUpstream(pipe, flux[i])).max(NO_WATER);
+    const speed = flux[i].div(sill);
+    const slowing = pressure.at(pipe).sub(pressure).mul(weightOf(pipe)).sub(advected(pipe, { speed, sill }));
+    // A film has no momentum to speak of, so ground that is only wet costs little.
+    const isDeep = sill.gt(settings.shallow).and(isWet);
+    const applies = features.border ? isDeep.and(bed.max(bed.at(pipe)).lt(VOID)) : isDeep;
     // Taking away zero leaves even the sign of a zero flow as it was.
-    return [flux[i], flux[i].sub(lost.where(applies))] as const;
+    return [flux[i], flux[i].sub(slowing.mul(sill).where(applies))] as const;
   });
-  return { writes, only: isDeep.reduce((a, b) => a.or(b)), watched: features.watched };
+  return { writes, only: isWet, watched: features.watched };
 }

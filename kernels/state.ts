@@ -44,7 +44,7 @@ export const EXTRA = {
   uplift: floatField(),
   /** In real time, the added friction on top of a thin wall: see crest.ts. */
   crest: floatField(),
-  /** In a time-lapse, how far the pipes raised the water in the last tick. */
+  /** How far the flows raised the water in the last tick. */
   rise: floatField(),
   /** What enters a cell at the edge in a tick: grains of water, or if negative the rain of that many cells. */
   inflow: floatField(),
@@ -59,6 +59,9 @@ export const EXTRA = {
 };
 /** The name of one of those. */
 export type Extra = keyof typeof EXTRA;
+
+/** The fields that change when water is added or taken. */
+export const WATER_FIELDS: readonly Float[] = [water, EXTRA.rise, ...flux];
 
 /** How many fields there are, in use or not. */
 export const FIELD_COUNT: number = fieldCount;
@@ -76,13 +79,13 @@ export const isGround: Mask = bed.lt(VOID);
 const FLOAT_SETTINGS = [
   "rain",
   "upstreamRain",
+  "upstreamShare",
   "gravity",
   "film",
   "stilling",
   "roughness",
-
   "spill",
-  "deepRoot",
+  "deep",
   "shallow",
   "advection",
   "viscosity",
@@ -95,7 +98,6 @@ const FLOAT_SETTINGS = [
   "stirred",
   "concentration",
   "dropping",
-
   "cutting",
   "cuttingSpread",
   "threshold",
@@ -131,6 +133,8 @@ export interface Features extends Readonly<Partial<Record<Extra, boolean>>> {
   /** Gravity and roughness are real ones, and not the limits that a time-lapse takes. */
   readonly realTime: boolean;
   readonly strata?: boolean;
+  /** Keep the water's ledger, as a live world does. */
+  readonly metered?: boolean;
   /** Find out whether anything moved, so that ground at rest can sleep. */
   readonly watched: boolean;
 }

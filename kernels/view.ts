@@ -2,7 +2,7 @@
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
 import type { Float, Kernel } from "./expression.ts";
 import { outflow } from "./pipes.ts";
-import { bed, deposits, floorOf, flux, isGround, sediment, settings, water, wear } from "./state.ts";
+import { bed, deposits, type Features, floorOf, flux, isGround, sediment, settings, water, wear } from "./state.ts";
 import { velocity } from "./velocity.ts";
 
 /** The outputs of `viewKernel`, in order. Cells with no ground are zero in all of them. */
@@ -22,8 +22,8 @@ export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.
 const FILM = GRAINS_PER_CELL / 256;
 
 /** Outputs the first `viewCount` of `VIEWS`, and changes no state. */
-export function viewKernel(maps: boolean, wall: boolean = false): Kernel {
-  const { x, y } = velocity();
+export function viewKernel(maps: boolean, { wall, realTime }: Pick<Features, "wall" | "realTime">): Kernel {
+  const { x, y } = velocity(realTime);
   const height = (grains: Float): Float => grains.mul(settings.heightUnit);
   // Water that covers a structure is shown down to the ground, so that its surface is the ground's height plus its depth.
   const overStructure = floorOf({ wall }).sub(bed).toFloat();

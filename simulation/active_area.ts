@@ -2,6 +2,7 @@
 import { inSlices, type Work } from "../base/work.ts";
 import { updateEdges } from "./edges.ts";
 import { meetGround, meetWater } from "./frontier/meeting.ts";
+import { markSea, noVerdicts, type SeaVerdicts } from "./frontier/open_sea.ts";
 import { part } from "./frontier/parting.ts";
 import type { Simulation } from "./simulation.ts";
 import { type Circle, commit, isOutside, link, type Tile } from "./tiles.ts";
@@ -9,14 +10,15 @@ import { type Circle, commit, isOutside, link, type Tile } from "./tiles.ts";
 /** A slice tests about this many pairs of a tile and a circle. */
 const TESTS_IN_SLICE = 8192;
 
-function* pause(sim: Simulation, tile: Tile): Work {
-  yield* part(sim, tile);
+function* pause(sim: Simulation, tile: Tile, verdicts: SeaVerdicts): Work {
+  yield* part(sim, tile, verdicts);
   tile.paused = true;
 }
 
-function* resume(sim: Simulation, tile: Tile): Work {
+function* resume(sim: Simulation, tile: Tile, verdicts: SeaVerdicts): Work {
   tile.paused = false;
-  yield* meetWater(sim, tile, true);
+  yield* meetWater(sim, tile, "resumed");
+  yield* markSea(sim, tile, verdicts);
   yield* meetGround(sim, tile, true);
 }
 
@@ -31,7 +33,8 @@ export function* limitTo(sim: Simulation, circles: readonly Circle[] | null): Wo
   }, Math.ceil(TESTS_IN_SLICE / (circles?.length || 1)));
   // The list's order differs after a load, so it must not show in the result.
   switched.sort((a, b) => Number(a.paused) - Number(b.paused) || a.y - b.y || a.x - b.x);
-  for (const tile of switched) yield* (tile.paused ? resume : pause)(sim, tile);
+  const verdicts = noVerdicts();
+  for (const tile of switched) yield* (tile.paused ? resume : pause)(sim, tile, verdicts);
   for (const tile of switched) {
     for (const other of tile.near) link(sim, other);
     commit(sim, tile);

@@ -10,6 +10,7 @@ export interface Arena {
   /** Views of the whole memory, replaced when it grows. */
   ints: Int32Array;
   floats: Float32Array;
+  doubles: Float64Array;
   /** The first byte not yet handed out. */
   top: number;
 }
@@ -26,13 +27,20 @@ const CACHE_LINE_BYTES = 64;
 /** Some ground does not fit in the memory. */
 export class MemoryLimitError extends RangeError {}
 
+/** The views of a memory. */
+export type Views = Pick<Arena, "ints" | "floats" | "doubles">;
+
+/** Views of all of a memory as it is now. Workers get this function as text. */
+export function viewsOf({ buffer }: WebAssembly.Memory): Views {
+  return { ints: new Int32Array(buffer), floats: new Float32Array(buffer), doubles: new Float64Array(buffer) };
+}
+
 /** An arena over a memory that holds only zeros. By default that is a new one, for this thread alone. */
 export function createArena(
   memory: WebAssembly.Memory = new WebAssembly.Memory({ initial: 1 }),
   limit: number = MAX_BYTES,
 ): Arena {
-  const { buffer } = memory;
-  return { memory, limit, ints: new Int32Array(buffer), floats: new Float32Array(buffer), top: FIRST_BYTE };
+  return { memory, limit, ...viewsOf(memory), top: FIRST_BYTE };
 }
 
 /**
@@ -77,8 +85,7 @@ export function reserve(arena: Arena, bytes: number): void {
   // Growing is slow and pages that are never touched are free, so it grows by a good deal.
   const wanted = Math.max(needed, Math.min(1.25 * size, arena.limit));
   arena.memory.grow(Math.ceil((wanted - size) / PAGE_BYTES));
-  arena.ints = new Int32Array(arena.memory.buffer);
-  arena.floats = new Float32Array(arena.memory.buffer);
+  Object.assign(arena, viewsOf(arena.memory));
 }
 
 /** Hands out some bytes, and returns their address. */

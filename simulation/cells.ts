@@ -93,10 +93,16 @@ export function setGround(sim: Simulation, at: number, grains: number, moveRim: 
 }
 
 /**
- * Adds grains of water to the ground cell at an index of `bed`, or takes them. The caller commits the tile.
+ * Adds grains of water to the ground cell at an index of `bed`, or takes them, and returns how many the cell gained. The
+ * caller enters those in the ledger, unless they only move, and commits the tile's `WATER_FIELDS`. In real time, water that is
+ * taken counts as a fall of the surface, so that it takes its momentum with it.
  */
-export function addWaterAt(sim: Simulation, at: number, grains: number): void {
+export function addWaterAt(sim: Simulation, at: number, grains: number): number {
   const { floats } = sim.arena;
   const depth = at + toField(sim, water);
-  floats[depth] = clamp(floats[depth] + grains, 0, DEPTH_LIMIT);
+  const before = floats[depth];
+  floats[depth] = clamp(before + grains, 0, DEPTH_LIMIT);
+  const gained = floats[depth] - before;
+  if (gained < 0 && sim.physics.secondsPerTick !== null) floats[at + toField(sim, EXTRA.rise)] += gained;
+  return gained;
 }

@@ -7,7 +7,9 @@ import { bed, EXTRA, flux, rim, saddle } from "../kernels/state.ts";
 import { COUNTED } from "../kernels/expression.ts";
 import { countOf } from "./ledger.ts";
 import { borderProgram, runProgram, type Simulation, wallsProgram } from "./simulation.ts";
+import { reweighSources } from "./sources.ts";
 import { commit, link, outboxesOf, type Part, partsOf, post, removeTile, type Tile } from "./tiles.ts";
+import { withMeters } from "./water_ledger.ts";
 
 /** A tile and its eight neighbours. */
 const NEIGHBOURHOOD = 9;
@@ -16,11 +18,13 @@ const hasGaps = ({ ground, columns, rows, paused }: Tile): boolean => paused || 
 
 function updateTiles(sim: Simulation, rect: Rect): void {
   for (const { tile } of partsOf(sim, rect)) {
+    const { near } = tile;
     if (tile.ground === 0) {
       for (const term of COUNTED) sim.ledger[term] += countOf(sim, tile, term);
+      sim.water = withMeters(sim, sim.water, [tile]);
       removeTile(sim, tile);
     }
-    for (const other of tile.near) other.border = other.near.length < NEIGHBOURHOOD || other.near.some(hasGaps);
+    for (const other of near) other.border = other.near.length < NEIGHBOURHOOD || other.near.some(hasGaps);
   }
 }
 
@@ -58,6 +62,7 @@ export function* findWalls(sim: Simulation, rect: Rect): Work {
 /** Brings rims, pipes and tiles into line with a rectangle whose ground has changed in one of those ways. */
 export function* updateEdges(sim: Simulation, rect: Rect): Work {
   updateTiles(sim, rect);
+  reweighSources(sim, rect);
   for (const part of partsOf(sim, grown(rect, 1))) {
     updateRims(sim, part);
     yield;

@@ -1,10 +1,9 @@
 /** The simulation as a plain function of a grid, with no ECS. */
-import { checkArray, checkOptions, count, rule, type Rules, signal, size } from "../base/checks.ts";
+import { checkArray, checkOptions, count, rule, type Rules, signal } from "../base/checks.ts";
 import { keepAbsent } from "../grid/fixed_point.ts";
 import { aGrid, anchorOf, checkShape, withHeights } from "../grid/grid.ts";
-import { createLayout, type Layout } from "../kernels/emit/layout.ts";
-import { PAGE_BYTES } from "../kernels/emit/program.ts";
-import { type Arena, checkAddressable, createArena, reserve } from "./arena.ts";
+import { type Arena, createArena, reserve } from "./arena.ts";
+import { layoutFor, stateBytes } from "./grid_size.ts";
 import { loadGround } from "./ground.ts";
 import type { Terrain } from "./layers.ts";
 import { checkProperties, groundOf } from "./terrain.ts";
@@ -18,7 +17,7 @@ import {
   type TerrainOptions,
 } from "./options.ts";
 import { type ErodedGrid, readArrays } from "./read.ts";
-import { createSimulation, overheadBytes, type Simulation } from "./simulation.ts";
+import { createSimulation, type Simulation } from "./simulation.ts";
 import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
 import { WORKERS_RULE } from "./threads/team.ts";
 import { allCores } from "./threads/pool.ts";
@@ -53,30 +52,6 @@ export const ERODE_RULES: Rules<ErodeOptions> = {
 };
 
 const DEFAULT_TICKS = 1000;
-/**
- * Tiles' sides, in cells. A grid no more than `upTo` cells across gets small ones, as large ones would be largely
- * empty.
- */
-const TILE_SIDES = { small: 32, upTo: 96, large: 128 };
-
-/** Tiles come in few sizes, as each size needs its own programs. */
-export function layoutFor(columns: number, rows: number): Layout {
-  const side = Math.min(columns, rows) > TILE_SIDES.upTo ? TILE_SIDES.large : TILE_SIDES.small;
-  return createLayout(side, side);
-}
-
-/** The size of the `WebAssembly.Memory` that `erodeGrid` needs: a whole number of 65,536-byte pages. */
-export const stateBytes = (columns: number, rows: number): number => bytesFor(columns, rows, layoutFor(columns, rows));
-
-/** Throws if the shape is not valid or is too large. */
-export function bytesFor(columns: number, rows: number, layout: Layout): number {
-  size("columns", columns);
-  size("rows", rows);
-  const tiles = Math.ceil(columns / layout.columns) * Math.ceil(rows / layout.rows);
-  const bytes = Math.ceil((overheadBytes(layout) + tiles * layout.tileBytes) / PAGE_BYTES) * PAGE_BYTES;
-  checkAddressable(bytes, `a grid of ${columns} columns by ${rows} rows`);
-  return bytes;
-}
 
 function borrowedArena(memory: WebAssembly.Memory, bytes: number): Arena {
   if (memory.buffer.byteLength < bytes) {
@@ -127,7 +102,7 @@ export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pi
   const before = withHeights(grid, grid.absent ? grid.heights.slice() : grid.heights);
   const arena = given.memory ? borrowedArena(given.memory, bytes) : arenaFor(columns * rows, bytes);
   reserve(arena, bytes - arena.top);
-  const sim = createSimulation(layoutFor(columns, rows), physics, arena);
+  const sim = createSimulation(layoutFor(columns, rows), physics, { arena });
   sim.anchor = anchorOf(grid.origin, cellSize);
   const read = (): ErodeResult => {
     const arrays = readArrays(sim, ground, outputsOf(given, columns * rows));

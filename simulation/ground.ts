@@ -5,7 +5,8 @@ import { blocksOf, intersection, positionsIn, type Rect, union } from "../grid/r
 import type { Numeric } from "../kernels/expression.ts";
 import { bed, EXTRA, weakness } from "../kernels/state.ts";
 import { eachGroundCell, toField } from "./cells.ts";
-import { meetWater } from "./frontier/meeting.ts";
+import { type Arrival, meetWater } from "./frontier/meeting.ts";
+import { feedOf, nameOfLand, setAway } from "./frontier/upstream.ts";
 import { findWalls, updateEdges } from "./edges.ts";
 import { flood } from "./sea.ts";
 import { extrasOf, LAYER_NAMES, LAYERS } from "./layers.ts";
@@ -13,6 +14,7 @@ import { tally } from "./ledger.ts";
 import { type Simulation, useExtras } from "./simulation.ts";
 import type { Ground } from "./terrain.ts";
 import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, wordsOf } from "./tiles.ts";
+import { waterOn } from "./water_ledger.ts";
 
 /** Rows loaded in one slice. */
 const SLICE_ROWS = 16;
@@ -41,7 +43,7 @@ function loadRows(sim: Simulation, ground: Ground, rows: Part): void {
     const { field } = LAYERS[name];
     if (values && sim.fields.includes(field)) copyRows(sim, rows, { ground, field, values });
   }
-  if (sim.extras.includes("baseline")) {
+  if (sim.isLive) {
     const toBaseline = toField(sim, EXTRA.baseline);
     complete(eachGroundCell(sim, rows, (_i, _j, at) => {
       arena.ints[at + toBaseline] = arena.ints[at] - arena.ints[at + toBaseline];
@@ -66,6 +68,7 @@ export function* placeGround(sim: Simulation, ground: Ground): Work {
     yield;
     const added = tally(sim, { ...cells, tile });
     sim.ledger.loaded += BigInt(added.ground + added.suspended);
+    if (sim.isLive) sim.water.loaded += waterOn(sim, { ...cells, tile });
     tile.ground += added.cells;
     tile.bounds = union(tile.bounds, cells);
     commit(sim, tile);
@@ -74,9 +77,10 @@ export function* placeGround(sim: Simulation, ground: Ground): Work {
 }
 
 /** Adds ground to cells that have none. */
-export function* loadGround(sim: Simulation, ground: Ground): Work {
+export function* loadGround(sim: Simulation, ground: Ground, arrival: Arrival = "new"): Work {
   yield* placeGround(sim, ground);
-  if (sim.extras.includes("baseline")) yield* meetWater(sim, ground, false);
+  setAway(sim, nameOfLand(ground), 0);
+  if (sim.isLive) yield* meetWater(sim, ground, arrival);
   yield* updateEdges(sim, ground);
   yield* findWalls(sim, ground);
 }
@@ -91,9 +95,11 @@ function clear(sim: Simulation, part: Part): void {
 
 /** Takes the ground from a rectangle, with all that lies on it. */
 export function* unloadGround(sim: Simulation, rect: Rect): Work {
+  setAway(sim, nameOfLand(rect), feedOf(sim, rect).catchment);
   for (const part of partsOf(sim, rect)) {
     const { cells, ground, suspended } = tally(sim, part);
     sim.ledger.unloaded += BigInt(ground + suspended);
+    sim.water.unloaded -= waterOn(sim, part);
     part.tile.ground -= cells;
     // A tile with no ground left is about to go.
     if (part.tile.ground > 0) clear(sim, part);

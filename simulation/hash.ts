@@ -5,14 +5,18 @@ import type { Simulation } from "./simulation.ts";
 import { indexOf } from "./tiles.ts";
 
 /**
- * 16 hex digits from every bit of every ground cell, and the tick. Each cell is hashed with its place in the world and
+ * 16 hex digits from every bit of every ground cell, the tick and some text. Each cell is hashed with its place in the world and
  * the results are added, so the order of the tiles does not matter.
  */
-export function hashState(sim: Simulation): string {
+export function hashState(sim: Simulation, text: string): string {
   const { arena: { ints }, layout, anchor } = sim;
   const slots = sim.fields.filter((field) => field !== EXTRA.baseline).map(({ value }) => value);
   let high = stir(1, sim.tick);
   let low = stir(2, sim.tick);
+  for (let i = 0; i < text.length; i++) {
+    high = stir(high, text.charCodeAt(i));
+    low = stir(low, high);
+  }
   for (const tile of sim.list) {
     const { x, y, columns, rows } = tile.bounds;
     for (let row = y; row < y + rows; row++) {

@@ -68,8 +68,6 @@ export interface MaskLayer extends Row {
   readonly usual: number;
   /** The bake multiplies it by this each time that it halves the grid. */
   readonly spread: number;
-  /** What an image of it means to the bake. Without this the command line has no flag for it. */
-  readonly help?: string;
 }
 
 /**
@@ -83,10 +81,10 @@ const ANY_WORD = [-(2 ** 31), 2 ** 31 - 1] as const;
 
 function mask(
   field: Numeric,
-  row: Pick<MaskLayer, "max" | "help"> & Partial<Pick<MaskLayer, "usual" | "spread">>,
+  row: Pick<MaskLayer, "max"> & Partial<Pick<MaskLayer, "usual" | "spread">>,
 ): MaskLayer {
-  const { max, help, usual = 0, spread = 1 } = row;
-  return { kind: "mask", field, stored: [-usual, max - usual], max, usual, spread, help };
+  const { max, usual = 0, spread = 1 } = row;
+  return { kind: "mask", field, stored: [-usual, max - usual], max, usual, spread };
 }
 
 /** Every layer. The rock's noise is not one, as it is made again from the seed. */
@@ -108,10 +106,10 @@ export const LAYERS: Table = {
   baseline: { kind: "internal", field: EXTRA.baseline, stored: ANY_WORD },
   rise: { kind: "internal", field: EXTRA.rise, stored: ANY_WORD },
   channel: { kind: "level", field: EXTRA.channel, stored: [-(2 ** 31), 0] },
-  rain: mask(EXTRA.rain, { max: 100, usual: 1, help: "white gets the usual rain, and black none" }),
-  hardness: mask(EXTRA.hardness, { max: 1, help: "white is rock that water cannot cut" }),
+  rain: mask(EXTRA.rain, { max: 100, usual: 1 }),
+  hardness: mask(EXTRA.hardness, { max: 1 }),
   // Protection spreads as it coarsens, so that a road is left on a shoulder and not on a wall.
-  protection: mask(EXTRA.protection, { max: 1, spread: 1.7, help: "white is ground that the bake does not move" }),
+  protection: mask(EXTRA.protection, { max: 1, spread: 1.7 }),
   uplift: mask(EXTRA.uplift, { max: 100, usual: 1 }),
   vegetation: mask(EXTRA.vegetation, { max: 1 }),
   wall: { kind: "internal", field: EXTRA.wall, stored: [0, 2 ** 31 - 1] },

@@ -1,14 +1,12 @@
 /** Adds the water of some sources to one tile. Workers get `pour` as text, so it uses nothing from outside itself. */
 import { VOID } from "../grid/fixed_point.ts";
 import type { Rect } from "../grid/rect.ts";
-import { HALO, type Layout } from "../kernels/emit/layout.ts";
+import { HALO, HEADER, type Layout } from "../kernels/emit/layout.ts";
 import { CHANGED_AT_EDGE, CHANGED_INSIDE } from "../kernels/emit/wasm.ts";
 import { DEPTH_LIMIT } from "../kernels/evaporation.ts";
-import type { Float } from "../kernels/expression.ts";
-import { bed, flux, water } from "../kernels/state.ts";
-
-/** The fields that pouring may change. */
-export const POURED: readonly Float[] = [water, ...flux];
+import { bed, EXTRA, flux, water, WATER_FIELDS } from "../kernels/state.ts";
+import type { Views } from "./arena.ts";
+import type { Physics } from "./options.ts";
 
 /** Where a source's numbers lie in a table of discs, and how many it has. `Source` says what they mean. */
 export const DISC = { x: 0, y: 1, radius: 2, depth: 3, driftX: 4, driftY: 5, from: 6, until: 7, size: 8 } as const;
@@ -20,9 +18,13 @@ export interface PourLayout {
   readonly beds: number;
   readonly toWater: number;
   readonly stride: number;
-  /** From a cell's bed to each of its flows. */
+  /** From a cell's bed to its rise, and to each of its flows. */
+  readonly toRise: number;
   readonly toFlux: readonly number[];
-  /** The slots of `POURED`. */
+  readonly realTime: boolean;
+  /** From a tile to its totals of the water that has been given and taken, in doubles. */
+  readonly meters: Readonly<Record<"sources" | "drains", number>>;
+  /** The slots of `WATER_FIELDS`. */
   readonly slots: readonly number[];
   readonly noGround: number;
   readonly deepest: number;
@@ -33,14 +35,18 @@ export interface PourLayout {
 }
 
 /** The `PourLayout` of some tiles. */
-export function pourLayoutOf({ planes, planeBytes, corner, stride }: Layout): PourLayout {
+export function pourLayoutOf({ layout, physics }: { layout: Layout; physics: Physics }): PourLayout {
+  const { planes, planeBytes, corner, stride } = layout;
   return {
     disc: DISC,
     beds: (planes + bed.value * planeBytes + corner) / 4,
     toWater: (water.value - bed.value) * planeBytes / 4,
     stride,
+    realTime: physics.secondsPerTick !== null,
+    meters: { sources: HEADER.sources / 8, drains: HEADER.drains / 8 },
+    toRise: (EXTRA.rise.value - bed.value) * planeBytes / 4,
     toFlux: flux.map(({ value }) => (value - bed.value) * planeBytes / 4),
-    slots: POURED.map(({ value }) => value),
+    slots: WATER_FIELDS.map(({ value }) => value),
     noGround: VOID,
     deepest: DEPTH_LIMIT,
     halo: HALO,
@@ -61,8 +67,8 @@ export interface Pouring extends Rect {
 }
 
 /** Pours, and says as a kernel does whether that changed the tile, or what its neighbours see of it. */
-export function pour(memory: { ints: Int32Array; floats: Float32Array }, layout: PourLayout, job: Pouring): number {
-  const { ints, floats } = memory;
+export function pour(memory: Views, layout: PourLayout, job: Pouring): number {
+  const { ints, floats, doubles } = memory;
   const { disc, stride, toWater, toFlux, noGround, deepest, halo } = layout;
   const { discs, tick } = job;
   const lastColumn = job.x + job.columns - 1;
@@ -81,6 +87,7 @@ export function pour(memory: { ints: Int32Array; floats: Float32Array }, layout:
     const bottom = Math.min(lastRow, Math.floor(y + radius));
     const margin = Math.min(left - job.x, top - job.y, lastColumn - right, lastRow - bottom);
     const reach = margin < halo ? layout.changedAtEdge : layout.changedInside;
+    let gained = 0;
     for (let j = top; j <= bottom; j++) {
       const row = job.address / 4 + layout.beds + (j - job.y) * stride - job.x;
       for (let i = left; i <= right; i++) {
@@ -89,13 +96,19 @@ export function pour(memory: { ints: Int32Array; floats: Float32Array }, layout:
         const before = floats[row + i + toWater];
         const after = Math.fround(Math.min(deepest, Math.max(0, before + depth * weight)));
         floats[row + i + toWater] = after;
+        gained += after - before;
         if (after !== before) changed = Math.max(changed, reach);
         if (after >= before) continue;
-        // A drain takes the momentum of its water, and as much again in eddies. Without that it spins a lake up for ever.
+        // A drain takes the momentum of its water, or it would spin a lake up for ever. `addWaterAt` does the same.
+        if (layout.realTime) {
+          floats[row + i + layout.toRise] += after - before;
+          continue;
+        }
         const kept = after / before;
         for (let pipe = 0; pipe < toFlux.length; pipe++) floats[row + i + toFlux[pipe]] *= kept * kept;
       }
     }
+    doubles[job.address / 8 + (depth < 0 ? layout.meters.drains : layout.meters.sources)] += gained;
   }
   return changed;
 }

@@ -4,7 +4,6 @@
  */
 import type { Work } from "../base/work.ts";
 import { VOID } from "../grid/fixed_point.ts";
-
 import { SEA } from "../kernels/border.ts";
 import { rim, water } from "../kernels/state.ts";
 import { eachGroundCell, seaInGrains, toField } from "./cells.ts";
@@ -12,6 +11,7 @@ import { updateEdges } from "./edges.ts";
 import type { Physics } from "./options.ts";
 import { setPhysics, type Simulation } from "./simulation.ts";
 import { commit, type Part, type Tile } from "./tiles.ts";
+import { waterOn } from "./water_ledger.ts";
 
 const allOf = (tile: Tile): Part => ({ ...tile.bounds, tile });
 const borderTiles = ({ list }: Simulation): Tile[] => list.filter(({ border }) => border);
@@ -79,7 +79,9 @@ export function* changePhysics(sim: Simulation, physics: Physics): Work {
   if (!hadSea) {
     // A new sea is there at once, as it is for ground that is first loaded.
     for (const tile of sim.list) {
+      sim.water.sea -= waterOn(sim, allOf(tile));
       yield* flood(sim, allOf(tile));
+      sim.water.sea += waterOn(sim, allOf(tile));
       commit(sim, tile);
     }
     for (const tile of borderTiles(sim)) yield* updateEdges(sim, tile.bounds);

@@ -60,7 +60,7 @@ const REAL_TIME: Pace = {
 };
 
 /** Ticks between the sweeps that move the ground: in a time-lapse, and at most in real time. */
-const GROUND_EVERY = { timeLapse: 4, realTime: 16 };
+const GROUND_EVERY = { timeLapse: 4, realTime: 32 };
 /** In real time, the load and the momentum keep up with water of these speeds, in metres a second. */
 const FASTEST = { load: 3, momentum: 6 };
 const LONGEST_MOMENTUM_GAP = 16;
@@ -177,7 +177,7 @@ function waterSettings(physics: Physics, pace: Pace): Partial<Settings> {
     rain,
     upstreamRain: physics.rain / grainOf(physics),
     gravity: push,
-    deepRoot: power(Math.min(DEPTH_LIMIT, GAIN / push), 1 / 3),
+    deep: Math.min(DEPTH_LIMIT, GAIN / push),
     shallow: SHALLOW * Math.min(1, 1 / cellSize) * GRAINS_PER_CELL,
     film: Math.max(LEAST_FILM, physics.friction * pace.film * GRAINS_PER_CELL),
     stilling: physics.friction * STILLING * seconds,
@@ -232,7 +232,7 @@ function talusSettings({ talusAngle, talusRate, creep, strength, rockVariation }
   };
 }
 
-/** Every setting but `overhang`, which only `talusPass` uses. */
+/** Every setting but `overhang`, which only `talusPass` uses, and `upstreamShare`, which the frontier sets. */
 export function settingsOf(physics: Physics): Partial<Settings> {
   const pace = paceOf(physics);
   return {

@@ -6,14 +6,15 @@ import { LANES, type Layout, SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { linkProgram, type Program, type Recipe } from "../kernels/emit/program.ts";
 import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../kernels/state.ts";
 import { viewKernel } from "../kernels/view.ts";
-import { allocate, type Arena, createArena, FIRST_BYTE, writeSettings } from "./arena.ts";
+import { allocate, type Arena, FIRST_BYTE, writeSettings } from "./arena.ts";
 import type { Counted } from "../kernels/expression.ts";
-
+import { createUpstream, type Upstream } from "./frontier/upstream_state.ts";
 import type { Physics } from "./options.ts";
 import { settingsOf } from "./settings.ts";
 import { createSources, type Sources } from "./sources.ts";
 import { type Sweep, SWEEPS } from "./sweeps.ts";
 import { createTiles, type Tile, type Tiles, wake } from "./tiles.ts";
+import { noWater, type WaterTerms } from "./water_ledger.ts";
 
 /** A sweep's program for tiles away from any border, and for the rest. */
 export interface Variants {
@@ -36,11 +37,14 @@ export interface Progress {
 /** The tiles, with the physics that moves them. */
 export interface Simulation extends Tiles {
   physics: Physics;
+  /** Whether it is a live world's, whose ground comes and goes. */
+  readonly isLive: boolean;
   /** The extra fields in use, in slot order. */
   extras: readonly Extra[];
   /** The world cell that is this simulation's cell (0, 0), which places the rock noise. */
   anchor: Point;
   readonly sources: Sources;
+  readonly upstream: Upstream;
   /** Addresses in the arena. */
   readonly settings: number;
   readonly scratch: number;
@@ -55,6 +59,8 @@ export interface Simulation extends Tiles {
   readonly progress: Progress;
   /** In grains. Tiles keep their own counts of the last two; this holds those of removed tiles. */
   readonly ledger: Record<"loaded" | "unloaded" | "edited" | Counted, bigint>;
+  /** The water's ledger, in grains, less what the tiles hold of it. Only a live world keeps it. */
+  water: WaterTerms;
 }
 
 /** The memory that a simulation takes beside its tiles. */
@@ -62,13 +68,19 @@ export const overheadBytes = (layout: Layout): number =>
   FIRST_BYTE + layout.planes + SETTINGS_BYTES + layout.scratchBytes;
 
 /** A simulation with no ground. The arena must hold only zeros. */
-export function createSimulation(layout: Layout, physics: Physics, arena: Arena = createArena()): Simulation {
+export function createSimulation(
+  layout: Layout,
+  physics: Physics,
+  { arena, isLive = false }: { arena: Arena; isLive?: boolean },
+): Simulation {
   const sim: Simulation = {
     ...createTiles(arena, layout),
     physics,
-    extras: [],
+    isLive,
+    extras: isLive ? ["baseline"] : [],
     anchor: { x: 0, y: 0 },
     sources: createSources(),
+    upstream: createUpstream(),
     settings: allocate(arena, SETTINGS_BYTES),
     scratch: allocate(arena, layout.scratchBytes),
     programs: new Map(),
@@ -77,6 +89,7 @@ export function createSimulation(layout: Layout, physics: Physics, arena: Arena 
     tick: 0,
     progress: { sweep: undefined, tiles: [], count: 0, done: 0, poured: 0 },
     ledger: { loaded: 0n, unloaded: 0n, edited: 0n, exported: 0n, uplifted: 0n },
+    water: noWater(),
   };
   setPhysics(sim, physics);
   return sim;
@@ -90,7 +103,11 @@ function programOf(sim: Simulation, recipe: Recipe): Program {
 /** The program that turns the state into the game's units. */
 export function viewProgram(sim: Simulation, wall: boolean = sim.extras.includes("wall")): Program {
   const { maps } = sim.physics;
-  return programOf(sim, { name: `view ${maps} ${wall}`, build: () => viewKernel(maps, wall) });
+  const realTime = sim.physics.secondsPerTick !== null;
+  return programOf(sim, {
+    name: `view ${maps} ${wall} ${realTime}`,
+    build: () => viewKernel(maps, { wall, realTime }),
+  });
 }
 
 /** The program that keeps the edge of the ground in order. */
@@ -114,6 +131,7 @@ export function featuresOf(sim: Simulation, physics: Physics, more: readonly Ext
     sea: physics.seaLevel !== null,
     strata: physics.strata > 0,
     realTime: physics.secondsPerTick !== null,
+    metered: sim.isLive,
     // Under rain nothing rests, so there is no need to watch for it.
     watched: physics.rain === 0,
   };
@@ -156,7 +174,7 @@ export function useExtras(sim: Simulation, more: readonly Extra[]): void {
 /** Changes the physics, between ticks. If the sea's level may change under loaded ground, use `changePhysics`. */
 export function setPhysics(sim: Simulation, physics: Physics): void {
   sim.physics = physics;
-  rebuildSweeps(sim, physics.secondsPerTick === null ? ["rise"] : ["crest"]);
+  rebuildSweeps(sim, physics.secondsPerTick === null ? ["rise"] : ["rise", "crest"]);
   writeSettings(sim.arena, sim.settings, settingsOf(physics));
   for (const tile of sim.list) wake(sim, tile);
 }

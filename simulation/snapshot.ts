@@ -9,7 +9,7 @@ import { commit, ensureTile, link, removeTile, type Tile } from "./tiles.ts";
 /** One tile as it was. */
 interface TileCopy extends Pick<Tile, "x" | "y" | "ground" | "border" | "paused"> {
   readonly bounds: Rect;
-  /** The ledger's counts in its header. */
+  /** The ledgers' totals in its header. */
   readonly counts: Int32Array;
   /** Those of the fields that were in use. */
   readonly planes: Map<Numeric, Int32Array>;
@@ -18,7 +18,7 @@ interface TileCopy extends Pick<Tile, "x" | "y" | "ground" | "border" | "paused"
 }
 
 /** All of a simulation that ticks and edits change. */
-export interface Snapshot extends Pick<Simulation, "tick" | "ledger"> {
+export interface Snapshot extends Pick<Simulation, "tick" | "ledger" | "water"> {
   readonly tiles: readonly TileCopy[];
 }
 
@@ -57,7 +57,7 @@ function copyOf(sim: Simulation, tile: Tile): TileCopy {
 export function snapshotOf(sim: Simulation): Snapshot {
   const tiles = sim.list.map((tile) => currentCopy(tile) ?? copyOf(sim, tile));
   for (const copy of tiles) copy.holders++;
-  return { tick: sim.tick, ledger: { ...sim.ledger }, tiles };
+  return { tick: sim.tick, ledger: { ...sim.ledger }, water: { ...sim.water }, tiles };
 }
 
 /** Lets later snapshots use the memory of one that will not be returned to. */
@@ -84,7 +84,7 @@ function restoreTile(sim: Simulation, tile: Tile, copy: TileCopy): void {
 }
 
 /** Returns to a snapshot of the same simulation, between ticks. Gives the tiles that differed. */
-export function restoreSnapshot(sim: Simulation, { tick, ledger, tiles }: Snapshot): Set<Tile> {
+export function restoreSnapshot(sim: Simulation, { tick, ledger, water, tiles }: Snapshot): Set<Tile> {
   const wanted = tiles.map(({ x, y }) => complete(ensureTile(sim, x / sim.layout.columns, y / sim.layout.rows)));
   const kept = new Set(wanted);
   for (const tile of sim.list.filter((tile) => !kept.has(tile))) removeTile(sim, tile);
@@ -96,5 +96,6 @@ export function restoreSnapshot(sim: Simulation, { tick, ledger, tiles }: Snapsh
   for (const [i, tile] of wanted.entries()) known.set(tile, { copy: tiles[i], version: sim.version });
   sim.tick = tick;
   Object.assign(sim.ledger, ledger);
+  sim.water = { ...water };
   return new Set(differing.map((i) => wanted[i]));
 }

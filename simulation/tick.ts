@@ -5,10 +5,10 @@
  * compute the same again, so sleeping changes no bit.
  */
 import { CHANGED_AT_EDGE } from "../kernels/emit/wasm.ts";
-
-import { DISC, pour, POURED, pourLayoutOf } from "./pour.ts";
+import { WATER_FIELDS } from "../kernels/state.ts";
+import { DISC, pour, pourLayoutOf } from "./pour.ts";
 import { runProgram, type Simulation } from "./simulation.ts";
-import { discsOver, followSources, NO_DISCS } from "./sources.ts";
+import { discsOver, followSources, hasSources, NO_DISCS } from "./sources.ts";
 import { runsAfter, type Sweep, SWEEPS } from "./sweeps.ts";
 import { post, type Tile, wake } from "./tiles.ts";
 
@@ -17,7 +17,7 @@ const POUR_SLICE_CELLS = 16384;
 
 /** Whether ticks would change nothing. */
 export function isAtRest(sim: Simulation): boolean {
-  if (sim.sources.index.size > 0) return false;
+  if (hasSources(sim)) return false;
   for (let i = 0; i < SWEEPS.length; i++) {
     if (SWEEPS[i].kernel && sim.due & SWEEPS[i].bit && SWEEPS[i].every(sim.physics) > 0) return false;
   }
@@ -37,7 +37,7 @@ function listDueTiles(sim: Simulation, { bit }: Sweep): void {
 
 function listTilesUnderSources(sim: Simulation): void {
   const { progress, list } = sim;
-  if (sim.sources.index.size === 0) return;
+  if (!hasSources(sim)) return;
   followSources(sim, 1);
   for (let i = 0; i < list.length; i++) {
     if (list[i].discs !== NO_DISCS && !list[i].paused) progress.tiles[progress.count++] = list[i];
@@ -82,8 +82,8 @@ function pourSlice(sim: Simulation, tile: Tile): void {
   const discs = discsOver(sim, tile);
   const first = progress.poured;
   const end = endOfSlice(discs, first);
-  const changed = pour(sim.arena, pourLayoutOf(sim.layout), { x, y, columns, rows, address, discs, first, end, tick });
-  if (changed === CHANGED_AT_EDGE) { for (let i = 0; i < POURED.length; i++) post(sim, tile, POURED[i]); }
+  const changed = pour(sim.arena, pourLayoutOf(sim), { x, y, columns, rows, address, discs, first, end, tick });
+  if (changed === CHANGED_AT_EDGE) { for (let i = 0; i < WATER_FIELDS.length; i++) post(sim, tile, WATER_FIELDS[i]); }
   if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
   const finished = end * DISC.size === discs.length;
   progress.poured = finished ? 0 : end;

@@ -10,7 +10,7 @@ import { blockKey, blocksNear, intersection, isEmpty, NOWHERE, positionsIn, type
 import { HEADER, type Layout } from "../kernels/emit/layout.ts";
 import { linkMovers, type Movers } from "../kernels/emit/program.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { BASIC_FIELDS, bed, rim } from "../kernels/state.ts";
+import { BASIC_FIELDS, bed, rim, WATER_FIELDS } from "../kernels/state.ts";
 import { allocate, type Arena, reserve } from "./arena.ts";
 import { FINISHED } from "./threads/jobs.ts";
 
@@ -64,6 +64,8 @@ export interface Tiles {
   version: number;
   /** The `due` bits of all tiles together. */
   due: number;
+  /** The tiles that have been written to or removed since the frontier last looked at them. */
+  readonly unweighed: Set<Tile>;
 }
 
 /** The cells of one tile that lie in some rectangle. */
@@ -105,6 +107,7 @@ export function createTiles(arena: Arena, layout: Layout): Tiles {
     activeArea: null,
     version: 0,
     due: 0,
+    unweighed: new Set(),
   };
 }
 
@@ -200,7 +203,10 @@ export function removeTile(tiles: Tiles, tile: Tile): void {
   removeFromSlot(tiles.list, tile);
   tiles.byKey.delete(blockKey(tile.x / tile.columns, tile.y / tile.rows));
   tiles.spare.push(tile.address);
+  tiles.unweighed.add(tile);
   for (const other of tile.near) link(tiles, other);
+  // Or whatever still holds this tile would hold every one that is removed after it.
+  tile.near = [];
 }
 
 /** Notes that a tile changed, which wakes it and, if its edge did, its neighbours. */
@@ -225,5 +231,6 @@ export function post({ movers }: Tiles, tile: Tile, field: Numeric): void {
 /** Shows the neighbours what was written into a tile between ticks. */
 export function commit(tiles: Tiles, tile: Tile, fields: readonly Numeric[] = tiles.fields): void {
   for (const field of fields) post(tiles, tile, field);
+  if (fields !== WATER_FIELDS) tiles.unweighed.add(tile);
   wake(tiles, tile);
 }

@@ -6,6 +6,7 @@
  * A system lets its own kind of work start, and carries on with that of the systems before it in the frame, so several
  * ticks can fit into one frame. Measuring a snapshot needs nothing of the world, so it takes turns with all of these.
  */
+import { isUnweighed, weighNext } from "../simulation/frontier/upstream.ts";
 import { isAtRest } from "../simulation/tick.ts";
 import { continueChange, dueChange, isHeldUp } from "../world/changes.ts";
 import { continuePublishing, isPublishing, isStale, publisherOf } from "../world/chunks/publish.ts";
@@ -64,6 +65,11 @@ const BEGIN_TICK: Job = {
   },
 };
 
+/** Beginning a tick would do all of this at once. */
+const WEIGH: Job = { system: () => SYSTEM.hydraulic, slice: ({ sim }) => weighNext(sim) };
+
+const tickJob = ({ sim }: Live): Job => isUnweighed(sim) ? WEIGH : BEGIN_TICK;
+
 const READ: Job = { system: () => SYSTEM.referee, slice: continueReading };
 
 const REPORT: Job = {
@@ -119,7 +125,7 @@ function jobAlone(live: Live, frame: Frame): Job | undefined {
   if (job) return job;
   if (!wantsTick(live, frame)) return wantsRound(live, frame) ? PUBLISH : undefined;
   const isOverdue = live.sim.tick >= publisherOf(live).tick + PUBLISH_EVERY && frame.publishedIn !== frame.number;
-  return isOverdue && wantsRound(live, frame) ? PUBLISH : BEGIN_TICK;
+  return isOverdue && wantsRound(live, frame) ? PUBLISH : tickJob(live);
 }
 
 /** Between ticks, with workers. Snapshots stay as they are while the world goes on, so a round waits for spare time. */
@@ -127,7 +133,7 @@ function jobWithWorkers(live: Live, frame: Frame): Job | undefined {
   const job = jobAtBoundary(live, frame);
   if (job) return job;
   const mayLaunch = live.host.idlers === 0;
-  if (mayLaunch && wantsTick(live, frame)) return BEGIN_TICK;
+  if (mayLaunch && wantsTick(live, frame)) return tickJob(live);
   if (isInRound(live, frame)) return PUBLISH;
   return mayLaunch && wantsRound(live, frame) ? TAKE_SNAPSHOTS : undefined;
 }

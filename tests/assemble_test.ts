@@ -14,6 +14,7 @@ function examplesOf(name) {
     "f32.const": [0, 0.5, Math.fround(1e-20), -12582912],
     "v128.const": ["i32x4 0 1 -2 3"],
     "i32x4.extract_lane": [3],
+    "f32x4.extract_lane": [2],
     "br_if": [0],
     "call": ["$f"],
   }[name] ?? [""];

@@ -1,5 +1,6 @@
 import { assertAlmostEquals, assertEquals, assertGreater, assertLess, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { resetWorld } from "bitecs";
 import { hills } from "../examples/terrain.ts";
 import {
   addChunk,
@@ -20,6 +21,7 @@ import {
   setActiveArea,
   storeChunk,
   waterDepthAt,
+  waterLedger,
 } from "../mod.ts";
 import { assertSameBits, flooded, game, gridOf, highest, mean, total } from "./helpers.ts";
 
@@ -127,7 +129,7 @@ describe("a river from land that is not running", () => {
 describe("a lake that lies across the edge", () => {
   const bowl = flooded(gridOf(64, 32, (x, y) => Math.hypot((x - 32) / 2, y - 16) / 2), () => 5);
 
-  it("keeps its level while half is stored, and has one level when that comes back", () => {
+  it("keeps its level while half is stored, and that half comes back with all of its water", () => {
     const { erosion, chunks } = game(bowl, { chunkSize: 32, rain: 0, evaporation: 0, strength: 0 });
     const levelAt = (x) => heightAt(erosion, x, 16) + waterDepthAt(erosion, x, 16);
     const stored = storeChunk(erosion, chunks[0]);
@@ -135,11 +137,14 @@ describe("a lake that lies across the edge", () => {
     assertAlmostEquals(levelAt(40), 5, 0.01);
     editTerrain(erosion, { kind: "water", x: 40, y: 16, radius: 7, amount: -4 });
     runTicks(erosion, 3000);
-    const level = levelAt(40);
+    const level = levelAt(40), { held } = waterLedger(erosion);
     assertLess(level, 4.5);
     restoreChunk(erosion, stored);
     runTicks(erosion, 0);
-    for (const x of [20, 31, 32, 40]) assertAlmostEquals(levelAt(x), level, 0.03);
+    assertAlmostEquals(levelAt(20), 5, 0.01);
+    runTicks(erosion, 3000);
+    assertAlmostEquals(waterLedger(erosion).held, held + total(bowl.water.filter((_, i) => i % 64 < 32)), 0.1);
+    for (const x of [20, 31, 32]) assertAlmostEquals(levelAt(x), levelAt(40), 0.03);
   });
 });
 
@@ -160,11 +165,44 @@ describe("an edit that reaches past the loaded ground", () => {
     assertLedger(erosion);
   });
 
-  it("is forgotten once all of the ground has been removed", () => {
-    const { erosion, chunks } = game(gridOf(32, 32, () => 2), { chunkSize: 32 });
-    editTerrain(erosion, { kind: "raise", x: 32, y: 10, radius: 9, amount: 3 });
-    removeChunk(erosion, chunks[0]);
-    addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(1024) });
-    assertEquals(highest(readTerrain(erosion).heights), 0);
+  it("outlasts the last chunk, and is forgotten when the world is reset", () => {
+    for (const isReset of [false, true]) {
+      const { world, erosion, chunks } = game(gridOf(32, 32, () => 2), { chunkSize: 32 });
+      editTerrain(erosion, { kind: "raise", x: 32, y: 10, radius: 9, amount: 3 });
+      if (isReset) resetWorld(world);
+      else removeChunk(erosion, chunks[0]);
+      runTicks(erosion, 0);
+      addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(1024) });
+      assertEquals(highest(readTerrain(erosion).heights), isReset ? 0 : 3);
+    }
+  });
+
+  it("brings its water", () => {
+    const [whole, part] = [64, 32].map((columns) => game(gridOf(columns, 32, () => 2), { chunkSize: 32 }).erosion);
+    for (const erosion of [whole, part]) editTerrain(erosion, { kind: "water", x: 44, y: 10, radius: 9, amount: 3 });
+    addChunk(part, { x: 1, y: 0, heights: new Float32Array(1024).fill(2) });
+    assertGreater(waterLedger(part).held, 100);
+    assertSameBits(readTerrain(part).water, readTerrain(whole).water);
+  });
+
+  it("takes room by its area, however many join it, and they all arrive", () => {
+    const dab = (i) => ({ kind: i % 5 ? "raise" : "flatten", x: 33 + i % 7, y: 8 + i % 11, radius: 4 });
+    const [whole, part] = [64, 32].map((columns) => {
+      return game(gridOf(columns, 32, () => 2), { chunkSize: 32, undoBytes: 20_000 }).erosion;
+    });
+    const sizes = [0, 1500].map((first) => {
+      for (let i = first; i < first + 1500; i++) {
+        const edit = { ...dab(i), ...i % 5 ? { amount: 0.01 } : { height: 1, strength: 0.05 } };
+        for (const erosion of [whole, part]) editTerrain(erosion, edit);
+      }
+      runTicks(part, 0);
+      return saveTerrain(part).length;
+    });
+    assertLess(sizes[1], 1.1 * sizes[0]);
+    loadTerrain(part, saveTerrain(part));
+    addChunk(part, { x: 1, y: 0, heights: new Float32Array(1024).fill(2) });
+    const [late, expected] = [part, whole].map((erosion) => readTerrain(erosion).heights);
+    assertGreater(highest(expected.map((height) => Math.abs(height - 2))), 0.1);
+    assertLess(highest(late.map((height, i) => Math.abs(height - expected[i]))), 0.02);
   });
 });

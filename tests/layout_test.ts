@@ -19,7 +19,7 @@ const ROWS = [
   ["grid"],
   ["base"],
 ];
-const NOT_THE_LIBRARY = ["tests", "bench", "examples", "scripts", "docs", "dist", "out", "node_modules"];
+const NOT_THE_LIBRARY = ["tests", "laws", "bench", "examples", "scripts", "docs", "dist", "out", "node_modules"];
 const root = new URL("../", import.meta.url);
 
 function filesIn(folder) {

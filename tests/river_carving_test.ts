@@ -256,7 +256,7 @@ describe("addRiver", () => {
 
   it("runs its water down the bed, within the banks, until it is removed", () => {
     const { world, erosion } = game(gridOf(96, 32, (x) => 5 - 0.03 * x), { rain: 0, chunkSize: 32 });
-    const eid = addRiver(erosion, river([[0, 16], [95, 16]]), { flow: 0.7 });
+    const eid = addRiver(erosion, river([[0, 16], [95, 16]]), { flow: 0.45 });
     runTicks(erosion, 1500);
     const [course] = erosion.components.Watercourse.courses[eid], { water } = readTerrain(erosion);
     assertEquals([course.directionX[9], course.width[9]], [1, 4]);

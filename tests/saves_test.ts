@@ -128,7 +128,7 @@ describe("saveTerrain and loadTerrain", () => {
     assertEquals(
       new Set(waitingChanges(liveOf(original)).map(({ kind }) => kind.name)),
       new Set(Object.keys(CHANGES)).difference(
-        new Set(["viewers", "stream", "undo", "build", "demolish", "sensor", "updateSource"]),
+        new Set(["viewers", "stream", "undo", "build", "demolish", "sensor", "updateSource", "forgetEdits"]),
       ),
     );
     const loaded = [1, 2].map((format) => {
@@ -139,7 +139,7 @@ describe("saveTerrain and loadTerrain", () => {
     // A river of format 1 keeps the flow that it was given then, so its water and what that cuts differ.
     const outline = (erosion) => {
       const { heights, absent, hardness, channel } = readTerrain(erosion), { sim, entities } = liveOf(erosion);
-      const sizes = [entities.all.size, sim.sources.index.size, sim.list.filter(({ paused }) => paused).length];
+      const sizes = [entities.all.size, sim.sources.index?.size, sim.list.filter(({ paused }) => paused).length];
       return { heights, same: [absent, hardness, channel, sizes, erosion.options.talusAngle] };
     };
     for (let tick = 0; tick < 14; tick++) {

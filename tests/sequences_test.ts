@@ -16,10 +16,10 @@ import {
 import fc from "fast-check";
 import {
   addTerrain,
+  disposeErosion,
   erodeGrid,
   loadTerrain,
   markTerrain,
-  massLedger,
   readTerrain,
   rewindTerrain,
   runTicks,
@@ -27,10 +27,14 @@ import {
   setActiveArea,
   stateHash,
 } from "../mod.ts";
+import { act, actionFrom, CALL_NAMES, callOf, oneOf } from "../laws/actions.ts";
+import { holdAgainst, TRIALS } from "../laws/laws.ts";
+import { carrierOf, createPlayer, noMemory, runTo } from "../laws/player.ts";
+import { played, playOn } from "../laws/sequence.ts";
+import { waitingChanges } from "../world/changes.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
-import { act, ACTIONS, ANY_ACTION, oneOf } from "./actions.ts";
-import { assertSameBits, assertSameTerrain, between, game, property, rough } from "./helpers.ts";
+import { assertSameTerrain, game, property, rough } from "./helpers.ts";
 
 const ORIGIN = oneOf({ x: 0, y: 0 }, { x: 1000.25, y: -77.5 }, { x: -960, y: 1920 });
 
@@ -54,101 +58,53 @@ function assertEntitiesInOrder({ world, erosion, own }) {
   assertEquals(sorted(query(world, [erosion.components.Chunk])), sorted(chunksOf(live).list.map(({ eid }) => eid)));
 }
 
-/** What the chunks show, in the order of their places. */
-function shown({ erosion }) {
-  const chunks = chunksOf(liveOf(erosion)).list.toSorted((a, b) => a.x - b.x || a.y - b.y);
-  return chunks.flatMap(({ arrays }) => arrays.flatMap((array) => [...array].map((value) => value + 0)));
-}
+describe("seeded sequences of every call", () => {
+  for (const [name, trial] of Object.entries(TRIALS)) {
+    it(`keep the laws on ${name}`, () => holdAgainst(trial, { seed: 1, numRuns: 10, endOnFailure: true }));
+  }
 
-describe("two worlds with different budgets, frame rates, workers and games", () => {
-  it("keep the same hash through every kind of change, and through saves", () =>
-    property(40, {
-      options: fc.record({
-        chunkSize: oneOf(16, 24, 32, 64),
-        rain: oneOf(0, 0.001),
-        secondsPerTick: oneOf(null, 0.05),
-        border: oneOf("open", "closed"),
-        origin: ORIGIN,
-      }),
-      budgetMs: oneOf(0, 0.4, 5),
-      workers: oneOf(0, 0, 1, 3),
-      versioned: fc.boolean(),
-      steps: fc.array(
-        fc.record({ action: ANY_ACTION, wait: between(0, 4), frames: between(0, 30), save: oneOf(false, false, true) }),
-        { minLength: 15, maxLength: 45 },
-      ),
-    }, ({ options, budgetMs, workers, versioned, steps }) => {
-      // One acts as each tick comes. The other hears of each action early, runs when it likes, and is saved and loaded in any frame.
-      const { origin } = options;
-      const create = (own, shelf) => {
-        const world = versioned ? createWorld(createEntityIndex(withVersioning(8))) : createWorld();
-        const played = game(null, { budgetMs, workers, handoverMs: 5, ticksPerSecond: 900, ...own, world }, 0.2);
-        return { ...played, origin, shelf, own: meddle(played) };
-      };
-      const prompt = { ...game(null, { ...options, cellSize: 1 }), origin, shelf: new Map() };
-      let early = create({ ...options, cellSize: 1 }, new Map()), tick = 0;
-      for (const [i, { action, wait, frames, save }] of steps.entries()) {
-        runTicks(prompt.erosion, wait);
-        act(prompt, action);
-        act(early, action, { atTick: tick += wait });
-        early.erosion.stopAtTick = tick;
-        for (let frame = 0; frame < frames; frame++) early.frame();
-        if (!save) continue;
-        const bytes = saveTerrain(early.erosion), hash = stateHash(early.erosion);
-        if (i % 2) early = create({ chunkSize: 100 }, early.shelf);
-        for (const stored of loadTerrain(early.erosion, bytes)) early.shelf.set(`${stored.x} ${stored.y}`, stored);
-        assertEquals(stateHash(early.erosion), hash);
-      }
-      for (const { erosion } of [prompt, early]) runTicks(erosion, tick + 12 - erosion.tick);
-      assertEquals(stateHash(early.erosion), stateHash(prompt.erosion));
-      assertEquals(massLedger(early.erosion), { ...massLedger(prompt.erosion), error: 0 });
-      assertSameBits(shown(early), shown(prompt));
-      if (!versioned) assertEntitiesInOrder(early);
-    }));
-});
-
-describe("a world that is rewound", () => {
-  const steps = (action) =>
-    fc.array(fc.record({ action, wait: between(0, 5), ahead: oneOf(0, 0, 3) }), { maxLength: 14 });
-
-  it("is as it was at the mark, whatever has happened since, and replays to the same hash", () =>
-    property(40, {
-      options: fc.record({ chunkSize: oneOf(24, 32), rain: oneOf(0, 0.001), secondsPerTick: oneOf(null, 0.05) }),
-      workers: oneOf(0, 0, 2),
-      before: steps(ANY_ACTION),
-      detours: fc.array(fc.oneof(steps(ANY_ACTION), steps(ACTIONS.edit)), { minLength: 1, maxLength: 2 }),
-      after: steps(ANY_ACTION),
-    }, ({ options, workers, before, detours, after }) => {
-      const [straight, rewound] = [0, workers].map((workers) => {
-        const played = game(rough(48, 24), { ...options, workers });
-        return { ...played, origin: { x: 0, y: 0 }, shelf: new Map(), own: meddle(played) };
-      });
-      const play = (played, steps) => {
-        for (const { action, wait, ahead } of steps) {
-          runTicks(played.erosion, wait);
-          // A stored chunk's handle belongs to one line of time, so here chunks leave at once.
-          act(played, action, action.chunk || !ahead ? undefined : { atTick: played.erosion.tick + ahead + 6 });
-          if (action.chunk || !ahead) runTicks(played.erosion, 10);
+  it("really queue each kind of change that their table names", async () => {
+    const queued = new Set();
+    function note({ erosion }) {
+      for (const { kind } of waitingChanges(liveOf(erosion))) queued.add(kind.name);
+    }
+    for (const { sequences } of Object.values(TRIALS)) {
+      for (const { setting, steps } of fc.sample(sequences, { seed: 2, numRuns: 25 })) {
+        const player = createPlayer(setting);
+        for (const { action } of steps) {
+          act(player, action);
+          for (let look = 0; look < 2; look++) {
+            note(player);
+            await runTo(player, player.erosion.tick + 4 * look);
+          }
         }
-      };
-      for (const played of [straight, rewound]) play(played, before);
-      const mark = markTerrain(rewound.erosion), shelf = new Map(rewound.shelf);
-      runTicks(straight.erosion, 0);
-      for (const detour of detours) {
-        play(rewound, detour);
-        rewindTerrain(rewound.erosion, mark);
-        rewound.shelf = new Map(shelf);
-        assertEquals(stateHash(rewound.erosion), stateHash(straight.erosion));
-        assertSameBits(shown(rewound), shown(straight));
-        assertEntitiesInOrder(rewound);
+        act(player, { name: "resetWorld" });
+        note(player);
+        disposeErosion(player.erosion);
       }
-      for (const played of [straight, rewound]) {
-        play(played, [...after, { action: { physics: {} }, wait: 20, ahead: 0 }]);
+    }
+    assertEquals(CALL_NAMES.flatMap((name) => callOf(name).makes).filter((name) => !queued.has(name)), []);
+  });
+
+  it("give the same bits and sound entities to a game that meddles in its observers, through a rewind and a load", async () => {
+    for (const sequence of fc.sample(TRIALS["fixed maps"].sequences, { seed: 3, numRuns: 25 })) {
+      const steps = sequence.steps.filter(({ action }) => action.name !== "resetWorld");
+      const hash = stateHash((await played({ ...sequence, steps })).erosion);
+      for (const isVersioned of [false, true]) {
+        const world = isVersioned ? createWorld(createEntityIndex(withVersioning(8))) : createWorld();
+        const player = createPlayer(sequence.setting, { world }), own = meddle(player), { erosion } = player;
+        for (const key of [0, 1, 2]) carrierOf(player, key);
+        const mark = markTerrain(erosion);
+        await playOn(player, steps.toReversed());
+        rewindTerrain(erosion, mark);
+        player.memory = noMemory();
+        await playOn(player, steps);
+        loadTerrain(erosion, saveTerrain(erosion));
+        assertEquals(stateHash(erosion), hash);
+        if (!isVersioned) assertEntitiesInOrder({ world, erosion, own: [...own, ...player.carriers.values()] });
       }
-      assertEquals(stateHash(rewound.erosion), stateHash(straight.erosion));
-      assertEquals(massLedger(rewound.erosion), { ...massLedger(straight.erosion), error: 0 });
-      assertSameBits(shown(rewound), shown(straight));
-    }));
+    }
+  });
 });
 
 describe("calls before the first terrain", () => {
@@ -158,15 +114,16 @@ describe("calls before the first terrain", () => {
       told: fc.boolean(),
       saved: fc.boolean(),
       border: oneOf("open", "closed"),
-      atOnce: fc.array(fc.oneof(ACTIONS.source, ACTIONS.area), { maxLength: 3 }),
-      later: fc.array(fc.oneof(ACTIONS.edit, ACTIONS.river, ACTIONS.physics), { maxLength: 3 }),
+      atOnce: fc.array(actionFrom(["addSpring", "addDrain", "addStorm", "setActiveArea"]), { maxLength: 3 }),
+      later: fc.array(actionFrom(["editTerrain", "addRiver", "setOptions"]), { maxLength: 3 }),
     }, ({ origin, told, saved, border, atOnce, later }) => {
       const grid = { ...rough(70, 50), origin };
       const hashes = [true, false].map((terrainFirst) => {
         const options = { chunkSize: 32, cellSize: 1, border, origin: told ? origin : undefined };
-        const played = { ...game(terrainFirst ? grid : null, options), origin }, { erosion } = played;
-        for (const action of atOnce) act(played, action);
-        for (const action of later) act(played, action, { atTick: 1 });
+        const { erosion } = game(terrainFirst ? grid : null, options);
+        const player = { erosion, setting: { map: "fixed", origin }, memory: noMemory() };
+        for (const action of atOnce) act(player, action);
+        for (const action of later) act(player, action, { atTick: 1 });
         runTicks(erosion, 0);
         if (saved) loadTerrain(erosion, saveTerrain(erosion));
         if (!terrainFirst) addTerrain(erosion, grid);

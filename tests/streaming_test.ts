@@ -3,7 +3,7 @@ import { describe, it } from "@std/testing/bdd";
 import { addComponent, addEntity, observe, onAdd, query } from "bitecs";
 import * as library from "../mod.ts";
 import { smallLandscape, STREAMED, streamed } from "./fixtures/streamed.ts";
-import { assertSameBits, fixture, game } from "./helpers.ts";
+import { assertSameBits, fixture, game, highest, total } from "./helpers.ts";
 
 const { assertLedger, assertNoSeams, bakeRegion, editTerrain, heightAt, loadTerrain, moveViewers } = library;
 const { readTerrain, runTicks, saveTerrain, stateHash, streamLandscape } = library;
@@ -62,7 +62,7 @@ describe("a streamed landscape", () => {
     readTerrain(erosion).heights.forEach((height, i) => assertAlmostEquals(height, region.heights[i], 1e-3));
   });
 
-  it("follows a viewer on a worker, with no seam and no grain lost, and stores nothing that it can make again", async () => {
+  it("follows a viewer on a worker, with no seam and no grain lost", async () => {
     const { erosion, stream, go, places } = play({ workers: 1 });
     for (let x = 0; x <= 320; x += 40) {
       await go(x, 0).ready();
@@ -70,10 +70,124 @@ describe("a streamed landscape", () => {
       assertEquals(stream.missing, 0);
       assertLess(places().length, 12);
     }
-    assertEquals(stream.keys, []);
     assertNoSeams(erosion);
     assertLedger(erosion);
     assertGreater(library.massLedger(erosion).unloaded, 0);
+  });
+
+  it("stores nothing that it can make again", async () => {
+    const { stream, go } = play();
+    for (let x = 0; x <= 320; x += 40) await go(x, 0).ready();
+    assertEquals(stream.keys, []);
+  });
+
+  it("keeps erosion that can be seen", async () => {
+    const { erosion, go } = play();
+    await go(16, 16, 1).ready();
+    const fresh = readTerrain(erosion).heights;
+    runTicks(erosion, 60);
+    const eroded = readTerrain(erosion).heights, deepest = highest(fresh.map((height, i) => height - eroded[i]));
+    assert(deepest > landscape.options.cellSize / 32 && deepest < landscape.options.cellSize, `${deepest}`);
+    await go(500, 16, 1).ready();
+    await go(16, 16, 1).ready();
+    assertSameBits(readTerrain(erosion).heights, eroded);
+  });
+
+  it("keeps a reservoir as it was left", async () => {
+    const { erosion, go } = play({ erosion: { secondsPerTick: 1 / 30, rain: 0, evaporation: 0 } });
+    await go(32, 32).ready();
+    const corners = [[20, 20], [44, 20], [44, 44], [20, 44]].map(([x, y]) => ({ x, y }));
+    for (const [i, corner] of corners.entries()) {
+      library.addWall(erosion, { ...corner, to: corners.at(i - 1), top: 99 });
+    }
+    const spring = library.addSpring(erosion, { x: 32, y: 32, radius: 8, flow: 5 });
+    runTicks(erosion, 200);
+    library.removeSource(erosion, spring);
+    runTicks(erosion, 1500);
+    const held = () => total(readTerrain(erosion, { x: 20, y: 20, columns: 24, rows: 24 }).water), before = held();
+    assertGreater(before, 999);
+    await go(900, 32).ready();
+    runTicks(erosion, 100);
+    await go(32, 32).ready();
+    assertAlmostEquals(held(), before, 0.01);
+    runTicks(erosion, 300);
+    assertAlmostEquals(held(), before, 0.5);
+    assertLedger(erosion);
+  });
+
+  it("keeps its chunks while a viewer paces about", async () => {
+    const { erosion, go } = play();
+    for (const x of [0, 14]) await go(x, 16).ready();
+    for (const x of [0, 14, 0]) await go(x, 16).ready();
+    assertEquals(library.massLedger(erosion).unloaded, 0);
+  });
+
+  it("keeps every bit of a chunk that has been edited or has a spring", async () => {
+    const works = [
+      (erosion) => editTerrain(erosion, { kind: "water", x: 16, y: 16, radius: 6, amount: 0.001 }),
+      (erosion) => library.addSpring(erosion, { x: 16, y: 16, flow: 0.001 }),
+    ];
+    for (const work of works) {
+      const { erosion, go } = play({ erosion: { secondsPerTick: 1 / 30, rain: 0 } });
+      await go(16, 16, 1).ready();
+      work(erosion);
+      runTicks(erosion, 2);
+      const { water } = readTerrain(erosion);
+      for (const x of [500, 16]) await go(x, 16, 1).ready();
+      assertSameBits(readTerrain(erosion).water, water);
+    }
+  });
+
+  it("keeps the pools that a storm has left", async () => {
+    const { erosion, go } = play({ storeDepth: 99, erosion: { secondsPerTick: 1 / 30, rain: 0.01 } });
+    await go(16, 16, 1).ready();
+    runTicks(erosion, 60);
+    const held = total(readTerrain(erosion).water);
+    for (const x of [500, 16]) await go(x, 16, 1).ready();
+    assertAlmostEquals(total(readTerrain(erosion).water), held, 0.01 * held);
+  });
+
+  it("has its rivers running when they arrive", async () => {
+    const { erosion, go } = play();
+    await go(16, 16, 1).ready();
+    assertGreater(highest(erosion.components.MeiState.velocityX.find(Boolean).map(Math.abs)), 0.01);
+  });
+
+  it("refuses storeChunk, and keeps the chunk", async () => {
+    const { world, erosion, go, places } = play();
+    await go(16, 16, 1).ready();
+    const [eid] = query(world, [erosion.components.Chunk]);
+    assertThrows(() => library.storeChunk(erosion, eid), Error, "stores its chunks itself");
+    assertEquals(places(), ["0 0"]);
+  });
+
+  it("can be read and checked with viewers 70 km apart", async () => {
+    const { world, erosion, go, stream } = play(), { Viewer } = erosion.components, far = addEntity(world);
+    go(16, 16);
+    addComponent(world, far, Viewer);
+    [Viewer.x[far], Viewer.y[far], Viewer.radius[far]] = [50_000, 50_000, 20];
+    await stream.ready();
+    runTicks(erosion, 10);
+    assertNoSeams(erosion);
+    const areas = library.loadedAreas(erosion);
+    assertEquals(areas.map(({ x }) => x > 40_000), [false, true]);
+    const { heights, origin } = readTerrain(erosion, { x: 50_000, y: 50_001, columns: 3, rows: 2 });
+    assertEquals([origin.x, origin.y, heights[4]], [50_000, 50_001, heightAt(erosion, 50_001, 50_002)]);
+  });
+
+  it("gives the same hash to a peer that bakes before the rain changes, and another for other leadTicks", async () => {
+    const hashes = [];
+    for (const [isEarly, leadTicks] of [[false, 20], [true, 20], [false, 21]]) {
+      const { erosion, stream } = play({ lockstep: true, leadTicks });
+      const first = stateHash(erosion);
+      moveViewers(erosion, [{ x: 16, y: 16, radius: 20 }]);
+      library.setOptions(erosion, { rain: 0 }, { atTick: 10 });
+      if (isEarly) await stream.ready();
+      runTicks(erosion, 40);
+      hashes.push([first, stateHash(erosion)]);
+    }
+    assertEquals(hashes[1], hashes[0]);
+    assert(hashes[2][0] !== hashes[0][0]);
   });
 
   it("stores a chunk that has moved by more than storeDepth", async () => {

@@ -136,7 +136,83 @@ describe("a conduit", () => {
   });
 });
 
+describe("a conduit between two pools", () => {
+  const pools = (head) => flooded(gridOf(128, 64, (x) => Math.abs(x - 63.5) < 1 ? 9 : 0), (x) => x < 64 ? 3 + head : 3);
+  const ENDS = { x: 40, y: 32, to: { x: 90, y: 32 } };
+
+  it("that is a culvert carries its flow under a full head, and with the root of a lesser one", () => {
+    for (const [head, flow, share] of [[0.29, 20, 1], [2, 1, 1], [0.0625, 1, 0.5], [0.01, 0.1, 0.2]]) {
+      const { erosion } = game(pools(head), REAL), culvert = addCulvert(erosion, { ...ENDS, flow: flow / 30 });
+      runTicks(erosion, 4);
+      assertAlmostEquals(30 * erosion.components.Conduit.moved[culvert] / flow, share, 0.01);
+    }
+  });
+
+  it("delivers nothing onto a wall", () => {
+    const { erosion } = game(pools(0), REAL);
+    addWall(erosion, { x: 90, y: 20, to: { x: 90, y: 40 }, width: 6, top: 8 });
+    const pump = addPump(erosion, { ...ENDS, flow: 0.1 });
+    runTicks(erosion, 8);
+    assertEquals(erosion.components.Conduit.moved[pump], 0);
+  });
+
+  it("is idle while an end is paused", () => {
+    const { erosion } = game(pools(0), REAL), pump = addPump(erosion, { ...ENDS, flow: 0.1 });
+    library.setActiveArea(erosion, [{ x: 16, y: 32, radius: 1 }]);
+    const before = readTerrain(erosion).water;
+    runTicks(erosion, 40);
+    assertEquals(erosion.components.Conduit.moved[pump], 0);
+    assertSameBits(readTerrain(erosion).water, before);
+  });
+});
+
 describe("a gauge", () => {
+  const canal = () => {
+    const { erosion } = game(gridOf(32, 32, (x) => -0.02 * x), { ...STILL, border: "open" });
+    for (let y = 0; y < 32; y++) addSpring(erosion, { x: 4, y, radius: 1, flow: 0.05 });
+    return erosion;
+  };
+  function discharges(lines) {
+    const erosion = canal(), gauges = lines.map(([x, from, to]) => addGauge(erosion, { x, y: from, to: { x, y: to } }));
+    runTicks(erosion, 600);
+    return gauges.map((eid) => erosion.components.Gauge.discharge[eid]);
+  }
+
+  it("reads only between its ends", () => {
+    const [whole, north, south] = discharges([[10, -1, 32], [10, -1, 15.5], [10, 15.5, 32]]);
+    assertGreater(whole, 0.1);
+    for (const half of [north, south]) assertAlmostEquals(half / whole, 0.5, 0.03);
+  });
+
+  it("has the other direction when its line runs the other way", () => {
+    const erosion = canal(), ends = [{ x: 10, y: 0 }, { x: 10, y: 31 }];
+    const gauges = [ends, ends.toReversed()].map(([from, to]) => addGauge(erosion, { ...from, to }));
+    runTicks(erosion, 200);
+    assertEquals(gauges.map((eid) => erosion.components.Gauge.direction[eid]), [1, -1]);
+  });
+
+  it("keeps its last reading while its ground is away", () => {
+    const { erosion, chunks } = game(flooded(flat, () => 1), STILL), { Gauge } = erosion.components;
+    const gauges = [{ radius: 5 }, { to: { x: 9, y: 20 } }].map((shape) => addGauge(erosion, { x: 9, y: 9, ...shape }));
+    runTicks(erosion, 8);
+    storeChunk(erosion, chunks[0]);
+    runTicks(erosion, 32);
+    assertEquals([...gauges.map((eid) => Gauge.tick[eid]), Gauge.level[gauges[0]]], [8, 8, 1]);
+  });
+
+  it("takes a disc's radius in world units", () => {
+    const { erosion } = game(flooded(gridOf(32, 32, () => 0, 4), () => 1), STILL);
+    const gauge = addGauge(erosion, { x: 64, y: 64, radius: 30 });
+    runTicks(erosion, 8);
+    assertAlmostEquals(erosion.components.Gauge.volume[gauge] / (Math.PI * 900), 1, 0.05);
+  });
+
+  it("reads the same on the last column whichever way its line runs", () => {
+    const [down, up] = discharges([[31, 0, 31], [31, 31, 0]]);
+    assertGreater(down, 0.01);
+    assertEquals(up, down);
+  });
+
   for (const secondsPerTick of [null, 1 / 30]) {
     it(`reads its spring's flow across any line, and follows a change to it (${secondsPerTick ? "real time" : "time-lapse"})`, () => {
       const { erosion } = game({ ...valley, cellSize: 2 }, {
@@ -198,6 +274,34 @@ describe("a sensor", () => {
     removeComponent(world, low, erosion.components.Sensor);
     runTicks(erosion, 0);
     assertEquals(tagsOf(played, low), []);
+  });
+
+  it("goes by its own limit or else by the size of a cell, and takes its tags with it", () => {
+    const played = game(flooded(gridOf(32, 32, () => 0, 10), () => 0.5), STILL), { world, erosion } = played;
+    const [usual, wary] = [{}, { floodDepth: 0.4 }].map((limit) => house(played, { x: 90, y: 90, ...limit }));
+    runTicks(erosion, 16);
+    assertEquals([tagsOf(played, usual), tagsOf(played, wary)], [[], ["Flooded"]]);
+    removeComponent(world, wary, erosion.components.Sensor);
+    runTicks(erosion, 1);
+    assertEquals(tagsOf(played, wary), []);
+  });
+
+  it("keeps its ground when only a limit changes", () => {
+    const { world, erosion } = game(flat, STILL), eid = addEntity(world);
+    placeSensor(erosion, eid, { x: 9, y: 9 });
+    editTerrain(erosion, { kind: "raise", x: 9, y: 9, radius: 8, amount: 2 }, { atTick: 1 });
+    placeSensor(erosion, eid, { x: 9, y: 9, buryDepth: 1 }, { atTick: 2 });
+    runTicks(erosion, 16);
+    assertEquals(erosion.components.Sensor.rise[eid], 2);
+  });
+
+  it("starts on new ground when it is moved", () => {
+    const { world, erosion } = game(gridOf(32, 32, (x) => x / 4), STILL), eid = addEntity(world);
+    for (const x of [2, 30]) {
+      placeSensor(erosion, eid, { x, y: 9 });
+      runTicks(erosion, 16);
+      assertEquals(erosion.components.Sensor.rise[eid], 0);
+    }
   });
 
   it("is attached again by its key after a load, and remembers its ground", () => {
@@ -326,14 +430,29 @@ describe("bitecs's serializers", () => {
   });
 });
 
-describe("a save of format 2 with structures", () => {
-  it("opens whole, and goes on as the same calls do now", () => {
+describe("a save with structures", () => {
+  function reopened(name) {
     const [original, loaded] = [0, 1].map(() => game(null, { chunkSize: 16 }));
     built(library, original.world, original.erosion);
-    loadTerrain(loaded.erosion, fixture("format_2_built.save"));
+    loadTerrain(loaded.erosion, fixture(name));
     for (const { erosion } of [original, loaded]) runTicks(erosion, 10);
     const { Wall, Conduit, Gauge } = loaded.erosion.components;
     assertEquals([Wall, Conduit, Gauge].map((component) => query(loaded.world, [component]).length), [1, 2, 2]);
-    assertEquals(stateHash(loaded.erosion), stateHash(original.erosion));
+    assertLedger(loaded.erosion);
+    return [original.erosion, loaded.erosion];
+  }
+
+  it("of format 2 opens whole", () => {
+    reopened("format_2_built.save");
+    const { erosion } = game(null);
+    loadTerrain(erosion, fixture("format_2_built.save"));
+    // As the release that wrote it reads it.
+    assertEquals(stateHash(erosion), "9f7f1b4c3d6a249c");
+  });
+
+  it("of format 3 opens whole, and goes on as the same calls do now", () => {
+    const [original, loaded] = reopened("format_3_built.save");
+    assertEquals(stateHash(loaded), stateHash(original));
+    assertEquals(library.waterLedger(loaded), library.waterLedger(original));
   });
 });

@@ -4,6 +4,7 @@ import { addComponent, entityExists, hasComponent, query, removeEntity } from "b
 import fc from "fast-check";
 import {
   addChunk,
+  addGauge,
   addSpring,
   addWall,
   assertLedger,
@@ -12,17 +13,19 @@ import {
   loadTerrain,
   markTerrain,
   readTerrain,
+  removeChunk,
   restoreChunk,
   rewindTerrain,
   runTicks,
   saveTerrain,
+  setOptions,
   stateHash,
   storeChunk,
   undoEdit,
   updateWall,
 } from "../mod.ts";
-import { ACTIONS } from "./actions.ts";
-import { assertSameBits, game, gridOf, property, rough } from "./helpers.ts";
+import { ANY_EDIT } from "../laws/actions.ts";
+import { assertSameBits, flooded, game, gridOf, lowest, playTo, property, rough, total } from "./helpers.ts";
 
 const raise = (x, amount = 2) => ({ kind: "raise", x, y: 16, radius: 6, amount });
 const QUIET = { chunkSize: 32, rain: 0, strength: 0, ticksPerSecond: 0 };
@@ -30,10 +33,10 @@ const flat = gridOf(128, 32, () => 1);
 
 describe("undoEdit", () => {
   it("takes back any stroke of edits, through a save", () =>
-    property(40, { edits: fc.array(ACTIONS.edit, { maxLength: 4 }) }, ({ edits }) => {
+    property(40, { edits: fc.array(ANY_EDIT, { maxLength: 4 }) }, ({ edits }) => {
       const grid = rough(50, 40),
         { erosion } = game({ ...grid, deposits: grid.heights.map((height) => height % 1) }, QUIET);
-      const before = readTerrain(erosion), stroke = edits.map(({ edit }) => editTerrain(erosion, edit));
+      const before = readTerrain(erosion), stroke = edits.map((edit) => editTerrain(erosion, edit));
       loadTerrain(erosion, saveTerrain(erosion));
       undoEdit(erosion, JSON.parse(JSON.stringify(stroke)));
       const after = readTerrain(erosion);
@@ -49,6 +52,68 @@ describe("undoEdit", () => {
     runTicks(erosion, 0);
     assertEquals([heightAt(erosion, 20, 16), heightAt(erosion, 60, 16)], [4, 3]);
     assertThrows(() => undoEdit(erosion, first), RangeError, "it has been already");
+  });
+
+  it("takes back one of two identical edits, and then the other", () => {
+    const { erosion } = game(flat, QUIET), twins = [0, 1].map(() => editTerrain(erosion, raise(20)));
+    const heights = twins.map((edit) => {
+      undoEdit(erosion, edit);
+      runTicks(erosion, 0);
+      return heightAt(erosion, 20, 16);
+    });
+    assertEquals(heights, [3, 1]);
+  });
+
+  it("refuses a second undo while the first waits", () => {
+    const { erosion } = game(flat, QUIET), edit = editTerrain(erosion, raise(20));
+    undoEdit(erosion, edit, { atTick: 5 });
+    assertThrows(() => undoEdit(erosion, edit), RangeError, "it has been already");
+  });
+
+  it("shows a mask as it was", () => {
+    const { erosion, chunks: [eid] } = game(flat, QUIET);
+    const edit = editTerrain(erosion, { kind: "hardness", x: 16, y: 16, radius: 6, value: 1 });
+    runTicks(erosion, 1);
+    undoEdit(erosion, edit);
+    runTicks(erosion, 1);
+    assertEquals(total(erosion.components.Masks.hardness[eid]), 0);
+  });
+
+  it("digs no hollow under a heap that has slumped", () => {
+    const { erosion } = game(flat, QUIET);
+    const heap = editTerrain(erosion, { kind: "dump", material: "sand", x: 20, y: 16, radius: 3, volume: 80 });
+    runTicks(erosion, 400);
+    const slumped = total(readTerrain(erosion).heights) - 128 * 32;
+    undoEdit(erosion, heap);
+    const { heights } = readTerrain(erosion);
+    assertEquals(lowest(heights), 1);
+    assertLess(total(heights) - 128 * 32, 0.7 * slumped);
+    assertLedger(erosion);
+  });
+
+  it("leaves a lake the same in any chunks, as a gauge reads it", () => {
+    const lake = flooded(rough(128, 64), () => 9),
+      [small, large] = [32, 128].map((chunkSize) => {
+        const { erosion } = game(lake, { ...QUIET, chunkSize });
+        const gauge = addGauge(erosion, { x: 40, y: 30, radius: 25 });
+        const pit = editTerrain(erosion, { kind: "lower", x: 33, y: 31, radius: 12, amount: 3 });
+        runTicks(erosion, 5);
+        undoEdit(erosion, pit);
+        runTicks(erosion, 20);
+        return [stateHash(erosion), erosion.components.Gauge.level[gauge]];
+      });
+    assertEquals(small, large);
+  });
+
+  it("leaves alone new ground that has replaced the edit's", () => {
+    const { erosion, chunks } = game(flat, QUIET), edit = editTerrain(erosion, raise(32));
+    runTicks(erosion, 0);
+    removeChunk(erosion, chunks[1]);
+    addChunk(erosion, { x: 1, y: 0, heights: new Float32Array(1024).fill(1) });
+    editTerrain(erosion, raise(34, 5));
+    const before = readTerrain(erosion).heights[16 * 128 + 34];
+    undoEdit(erosion, edit);
+    assertEquals(readTerrain(erosion).heights[16 * 128 + 34], before);
   });
 
   it("reaches chunks that are stored, or that the edit still waits for", () => {
@@ -128,6 +193,31 @@ describe("rewindTerrain and loadTerrain", () => {
       true,
     ]);
     assertEquals(query(world, [WaterSource]).length, 1);
+  });
+
+  it("a rewind shows the masks as they were", () => {
+    const { erosion, chunks: [eid] } = game(flat, QUIET), paint = { kind: "hardness", x: 16, y: 16, radius: 6 };
+    editTerrain(erosion, { ...paint, value: 0.25 });
+    const mark = markTerrain(erosion), before = erosion.components.Masks.hardness[eid].slice();
+    editTerrain(erosion, { ...paint, value: 1 });
+    runTicks(erosion, 1);
+    assertEquals(erosion.components.Masks.hardness[eid][16 * 32 + 16], 1);
+    rewindTerrain(erosion, mark);
+    assertSameBits(erosion.components.Masks.hardness[eid], before);
+  });
+
+  it("a rewind takes back the options, the ids and the referee's reports", () => {
+    const played = game(rough(32, 32), { refereeEvery: 5 }), { erosion } = played, mark = markTerrain(erosion);
+    const outcomes = [false, true, false].map((isAstray) => {
+      if (isAstray) setOptions(erosion, { rain: 0.5 });
+      addSpring(erosion, { x: 9, y: 9, flow: 1 });
+      playTo(played, 12);
+      const outcome = [erosion.reports.map(({ tick }) => tick), saveTerrain(erosion)];
+      rewindTerrain(erosion, mark);
+      assertEquals(erosion.reports.filter(({ tick }) => tick > 0), []);
+      return outcome;
+    });
+    assertEquals(outcomes[2], outcomes[0]);
   });
 
   it("marks share memory safely, and one that is released or of another world is refused", () => {

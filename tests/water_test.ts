@@ -34,7 +34,7 @@ function sloshPeriod(depth, options) {
     runTicks(erosion, 1);
     const tilt = waterDepthAt(erosion, 10, 16) - waterDepthAt(erosion, 53, 16);
     if (tilt * last < 0) crossings.push(erosion.tick);
-    last = tilt;
+    last = tilt || last;
   }
   return crossings[2] - crossings[0];
 }

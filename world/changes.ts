@@ -108,7 +108,7 @@ export function bringForward(live: Live): void {
   );
   live.queue.changes = changes.sort((a, b) => a.tick - b.tick);
   live.queue.head = 0;
-  for (const [feature, state] of live.features) feature.broughtForward?.(state);
+  for (const [feature, state] of live.features) feature.broughtForward?.(live, state);
 }
 
 /** The change that is to take effect first. */

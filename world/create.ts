@@ -4,11 +4,10 @@ import { createLayout } from "../kernels/emit/layout.ts";
 import { viewCount } from "../kernels/view.ts";
 import { createArena, createSharedArena } from "../simulation/arena.ts";
 import { resolvePhysics } from "../simulation/options.ts";
-import { borderProgram, createSimulation, useExtras, viewProgram } from "../simulation/simulation.ts";
+import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
 import { checkThreads } from "../simulation/threads/pool.ts";
 import { Team } from "../simulation/threads/team.ts";
-import { CHUNK_TYPE } from "./chunks/chunks.ts";
-import { announce, createEntities, handOver, retire } from "./entities.ts";
+import { createEntities, retire } from "./entities.ts";
 import type { Host, Live } from "./live.ts";
 import { DEFAULT_PACE, type StateOptions } from "./options/rules.ts";
 
@@ -25,8 +24,7 @@ export function createLive(host: Host, options: StateOptions): Live {
   const side = TILE_SIDES.find((side) => side <= chunkSize) ?? TILE_SIDES.at(-1)!;
   const layout = createLayout(side, side, workers > 0 ? viewCount(maps) : 0);
   const arena = workers > 0 ? createSharedArena(memoryLimit) : createArena(undefined, memoryLimit);
-  const sim = createSimulation(layout, physics, arena);
-  useExtras(sim, ["baseline"]);
+  const sim = createSimulation(layout, physics, { arena, isLive: true });
   // Whatever is made on first use is made now, so that no frame pays for it.
   viewProgram(sim);
   borderProgram(sim);
@@ -54,12 +52,10 @@ export function install(host: Host, live: Live | undefined): void {
   host.pace.ticksPerSecond = secondsPerTick === null ? DEFAULT_PACE.ticksPerSecond : 1 / secondsPerTick;
 }
 
-/** Ends a world's state, removes its entities, and puts another in its place if one is given. */
+/** Ends a world's state, retires its entities, and puts another in its place if one is given. The caller announces them. */
 export function closeLive(live: Live, successor?: Live): void {
   install(live.host, successor);
   live.ticking.team?.release();
   for (const [feature, state] of live.features) feature.closed?.(state, successor);
   for (const entity of [...live.entities.all]) retire(live.entities, entity);
-  if (successor) handOver(live.entities, successor.entities, (entity) => entity.type === CHUNK_TYPE);
-  announce(live.entities, ...successor ? [successor.entities] : []);
 }

@@ -33,10 +33,10 @@ export interface Entity {
   gone: boolean;
   /** For each component that it is to have, what the stores are to hold. */
   readonly shown: { [Name in ComponentName]?: () => ValuesOf<Name> };
-  /** Another entity of its type with the same key is the same thing, in another state of the world. */
-  readonly key?: string | number;
-  /** Called when it has taken over the id of such a one. */
-  inherit?(forerunner: Entity): void;
+  /** Another entity of its type with the same identity is the same thing, earlier or later in the life of the world. */
+  readonly identity: string | number;
+  /** What it must also share with one in a save, which may be of another game, unless both have the same key. */
+  likeness?(): string;
   /** Called if the game removes it through bitecs. It must lead to `retire`. */
   readonly onRemoved: () => void;
 }
@@ -87,8 +87,8 @@ export const createEntities = (registry: Registry): Entities => ({
 });
 
 /** The fields that a record starts with. It joins the world when it is first given a component. */
-export function newEntity(type: string, key: string | number, onRemoved: () => void): Entity {
-  return { type, key, eid: NO_ENTITY, gone: false, shown: {}, onRemoved };
+export function newEntity(type: string, identity: string | number, onRemoved: () => void): Entity {
+  return { type, identity, eid: NO_ENTITY, gone: false, shown: {}, onRemoved };
 }
 
 /** Gives an entity a component, or new values in it. With no values, it takes the component away. */
@@ -111,19 +111,21 @@ export function retire(entities: Entities, entity: Entity): void {
 }
 
 /** Gives each new entity the id of a retired one that it stands for, so that the game's components stay on it. */
-export function handOver(from: Entities, to: Entities, mayInherit: (entity: Entity) => boolean): void {
+export function handOver(from: Entities, to: Entities, inherit: (heir: Entity, forerunner: Entity) => void): void {
   const { byId } = from.registry;
-  const nameOf = ({ type, key }: Entity): string => `${type} ${key}`;
-  const known = from.retired.filter((entity) => byId.get(entity.eid)?.entity === entity && mayInherit(entity));
+  const nameOf = ({ type, identity, likeness, shown }: Entity): string =>
+    JSON.stringify([type, shown.Keyed?.().key ?? [identity, from === to || likeness?.()]]);
+  const known = from.retired.filter((entity) => byId.get(entity.eid)?.entity === entity);
   const forerunners = new Map(known.map((entity) => [nameOf(entity), entity]));
   for (const heir of forerunners.size > 0 ? to.all : []) {
     const forerunner = heir.eid === NO_ENTITY && forerunners.get(nameOf(heir));
     if (!forerunner) continue;
+    forerunners.delete(nameOf(heir));
     heir.eid = forerunner.eid;
     byId.set(heir.eid, { entity: heir, owner: to });
     // The components that only the forerunner had are taken away.
     for (const name of Object.keys(forerunner.shown) as ComponentName[]) to.altered.push({ entity: heir, name });
-    heir.inherit?.(forerunner);
+    inherit(heir, forerunner);
   }
 }
 

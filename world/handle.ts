@@ -2,7 +2,7 @@
 import { show } from "../base/checks.ts";
 import { closeLive } from "./create.ts";
 import { bringForward } from "./changes.ts";
-import { abandonAll, isWorld, noticeReset } from "./entities.ts";
+import { abandonAll, announce, isWorld, noticeReset } from "./entities.ts";
 import type { Host, Live } from "./live.ts";
 
 const hosts = new WeakMap<object, Host>();
@@ -57,4 +57,5 @@ export function disposeErosion(erosion: ErosionHandle): void {
   else abandonAll(live.entities);
   registry.stopObserving?.();
   closeLive(live);
+  announce(live.entities);
 }

@@ -26,8 +26,8 @@ export interface Host {
   drawnIn: number;
   /** Does a slice of work that the state does not depend on, and says whether there was any. */
   chore?: (live: Live) => boolean;
-  /** The origin of the last grid that was added from a file, which says where the world lies on the map. */
-  fileOrigin?: Point;
+  /** If it streams in lockstep: the options that decide when chunks come and go, on which every copy must agree. */
+  lockstepTerms?: string;
   /** There is none once the world has been disposed of. */
   live?: Live;
 }
@@ -41,6 +41,8 @@ export interface Live {
   readonly options: { requested: StateOptions; applied: StateOptions };
   /** It is open until the first ground arrives. See placement.ts. */
   placement: { readonly origin: Point; readonly settled: boolean };
+  /** The `source` in the origin of the last grid that was added from a file, which says where the world lies on the map. */
+  source?: object;
   readonly queue: Queue;
   readonly ticking: Ticking;
   readonly entities: Entities;
@@ -56,12 +58,14 @@ export interface Feature<State> {
   create(live: Live): State;
   /** Whether its state stays through a rewind. That of the rest is dropped, and loaded again from the mark. */
   readonly outlivesRewind?: boolean;
+  /** What it adds to the world's hash. */
+  hashed?(live: Live, state: State): string | undefined;
   /** Called when the first ground has settled the origin and the cell size. */
   placed?(live: Live, state: State): void;
   /** Brings its entities up to date with the tick, at the end of a frame and of `runTicks`. */
   follow?(live: Live, state: State): void;
   /** Called when a reset of the bitecs world has made the waiting changes due. */
-  broughtForward?(state: State): void;
+  broughtForward?(live: Live, state: State): void;
   /** Called when the world ends: for a loaded or rewound one to succeed it, or for good. */
   closed?(state: State, successor?: Live): void;
 }
@@ -88,6 +92,7 @@ export type ChangeName =
   | "stream"
   | "edit"
   | "undo"
+  | "forgetEdits"
   | "build"
   | "demolish"
   | "sensor"

@@ -16,7 +16,23 @@ export const HALO = 2;
 export const LANES = 4;
 
 /** Byte offsets in a tile's header. `neighbours` is 3 by 3 addresses, in rows, with the tile itself in the middle. */
-export const HEADER = { neighbours: 0, exported: 40, uplifted: 48, progress: 56, changed: 60, bytes: 64 } as const;
+export const HEADER = {
+  neighbours: 0,
+  // The ground's ledger, in 64-bit integers.
+  exported: 40,
+  uplifted: 48,
+  // The water's, in 64-bit floats.
+  rain: 56,
+  evaporation: 64,
+  sea: 72,
+  border: 80,
+  frontier: 88,
+  sources: 96,
+  drains: 104,
+  progress: 112,
+  changed: 116,
+  bytes: 128,
+} as const;
 /** Room for the settings, at four bytes each, rounded up to whole cache lines. */
 export const SETTINGS_BYTES: number = Math.ceil(Object.keys(settings).length / 16) * 64;
 

@@ -18,7 +18,9 @@ export const OPCODES: Readonly<Record<string, number>> = {
   "local.tee": 0x22,
   "i32.load": 0x28,
   "i64.load": 0x29,
+  "f64.load": 0x2b,
   "i64.store": 0x37,
+  "f64.store": 0x39,
   "i32.const": 0x41,
   "f32.const": 0x43,
   "i32.eqz": 0x45,
@@ -31,7 +33,9 @@ export const OPCODES: Readonly<Record<string, number>> = {
   "i32.xor": 0x73,
   "i32.shr_u": 0x76,
   "i64.add": 0x7c,
+  "f64.add": 0xa0,
   "i64.extend_i32_s": 0xac,
+  "f64.promote_f32": 0xbb,
 };
 
 /** The byte before each of `VECTOR_OPCODES`. */
@@ -46,6 +50,7 @@ export const VECTOR_OPCODES: Readonly<Record<string, number>> = {
   "i32x4.splat": 0x11,
   "f32x4.splat": 0x13,
   "i32x4.extract_lane": 0x1b,
+  "f32x4.extract_lane": 0x1f,
   "i32x4.eq": 0x37,
   "i32x4.gt_s": 0x3b,
   "f32x4.eq": 0x41,
@@ -84,6 +89,8 @@ export const ALIGNMENTS: Readonly<Record<string, number>> = {
   "i32.load": 2,
   "i64.load": 3,
   "i64.store": 3,
+  "f64.load": 3,
+  "f64.store": 3,
   "v128.load": 4,
   "v128.load32_splat": 2,
   "v128.store": 4,

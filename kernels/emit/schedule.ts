@@ -29,8 +29,11 @@ export interface Schedule {
   readonly borrowed: number[];
 }
 
-/** Whether a value is only read, with nothing to compute. */
-export const isInput = ({ op }: Expression): boolean => op === "constant" || op === "uniform" || op === "field";
+/** Whether a value is the same in every cell, so that it can be worked out once. */
+export const isUniform = ({ op, args }: Expression): boolean => op !== "field" && op !== "at" && args.every(isUniform);
+
+/** Whether a value is only read, with nothing to compute for a cell. */
+export const isInput = (node: Expression): boolean => node.op === "field" || isUniform(node);
 
 const none = (): Reach => ({ left: 0, right: 0, top: 0, bottom: 0 });
 
@@ -56,10 +59,9 @@ function operandsFirst(roots: Expression[], stop: (node: Expression) => boolean)
 /**
  * Makes one pass for each step in the longest chain of computed values read at a neighbour, and one for the results.
  */
-export function schedule({ writes, outputs = [], counted, alarm }: Kernel): Schedule {
-  const results = [...writes.map(([, value]) => value), ...outputs, counted?.grains, alarm].filter((node) =>
-    node !== undefined
-  );
+export function schedule({ writes, outputs = [], counted, metered = {}, alarm }: Kernel): Schedule {
+  const wanted = [...writes.map(([, value]) => value), ...outputs, counted?.grains, ...Object.values(metered), alarm];
+  const results = wanted.filter((node) => node !== undefined);
   const nodes = operandsFirst(results, () => false);
 
   const depth = new Map<Expression, number>();

@@ -5,9 +5,9 @@
  * lives for only a few rows. Each is stored a few rows below the one before it in a single scratch plane, and
  * overwrites it as the sweep moves down, which keeps them all in the first-level cache at constant offsets.
  */
-import type { Counted, Expression, Kernel, ValueType } from "../expression.ts";
+import type { Expression, Kernel } from "../expression.ts";
 import { HALO, HEADER, KEPT_ROWS, LANES, type Layout } from "./layout.ts";
-import { isInput, type Pass, type Schedule, schedule } from "./schedule.ts";
+import { isInput, isUniform, type Pass, type Schedule, schedule } from "./schedule.ts";
 import { instruction } from "./simd.ts";
 import { add, declare, get, int, mul, plus, repeat, set } from "./wat.ts";
 
@@ -36,11 +36,15 @@ function constant({ constants }: Emitter, code: string): string {
   return get(`c${constants.get(code)}`);
 }
 
-const literal = (emitter: Emitter, type: ValueType, value: number): string =>
-  constant(
-    emitter,
-    type === "float" ? `(f32x4.splat (f32.const ${Math.fround(value)}))` : `(i32x4.splat ${int(value)})`,
-  );
+const floats = (value: number): string => `(f32x4.splat (f32.const ${Math.fround(value)}))`;
+
+/** The code that works out a value which is the same in every cell. */
+function uniformCode(node: Expression): string {
+  const { op, type, args, value } = node;
+  if (op === "constant") return type === "float" || value === 0 ? floats(value) : `(i32x4.splat ${int(value)})`;
+  if (op === "uniform") return `(v128.load32_splat offset=${4 * value} ${get("settings")})`;
+  return instruction(node, args.map(uniformCode), floats);
+}
 
 /** `$cell` and `$kept` point `layout.corner` bytes before the cell being updated, so that offsets are positive. */
 const place = ({ corner, rowBytes }: Layout, start: number, { dx, dy } = { dx: 0, dy: 0 }): string =>
@@ -54,9 +58,8 @@ const inScratch = ({ layout, keptRows }: Emitter, node: Expression, offset = { d
 
 /** The code that gives a value within a pass. */
 function read(emitter: Emitter, node: Expression): string {
-  const { op, args, offset, value } = node;
-  if (op === "constant") return literal(emitter, value ? node.type : "float", value);
-  if (op === "uniform") return constant(emitter, `(v128.load32_splat offset=${4 * value} ${get("settings")})`);
+  const { op, args, offset } = node;
+  if (isUniform(node)) return constant(emitter, uniformCode(node));
   if (emitter.loaded.has(node)) return get(`v${node.id}`);
   emitter.loaded.add(node);
   const from = op === "field" ? inField(emitter, node) : inScratch(emitter, op === "at" ? args[0] : node, offset);
@@ -68,16 +71,31 @@ function compute(emitter: Emitter, pass: Pass, last: Expression): string {
   const steps = pass.steps.slice(0, pass.steps.indexOf(last) + 1);
   return steps.filter((node) => !isInput(node) && node.op !== "at" && !emitter.loaded.has(node)).map((node) => {
     const args = node.args.map((arg) => read(emitter, arg));
-    const value = set(`v${node.id}`, instruction(node, args, (value) => literal(emitter, "float", value)));
+    const value = set(`v${node.id}`, instruction(node, args, (value) => constant(emitter, floats(value))));
     emitter.loaded.add(node);
     const keep = emitter.kept.get(node) === pass;
     return keep ? `${value}(v128.store ${inScratch(emitter, node)} ${get(`v${node.id}`)})` : value;
   }).join("\n");
 }
 
+/** A term of a ledger, and what each cell adds to it. */
+type Sum = readonly [term: keyof typeof HEADER, value: Expression];
+
+function sumsOf({ counted, metered = {} }: Kernel): Sum[] {
+  return [...counted ? [[counted.term, counted.grains] as const] : [], ...Object.entries(metered) as Sum[]];
+}
+
+/** For each type of value: the shape of its vectors, the type of its totals, and the instruction that widens it to that. */
+const TOTALS = { int: ["i32x4", "i64", "i64.extend_i32_s"], float: ["f32x4", "f64", "f64.promote_f32"] } as const;
+
+const totalsOf = ({ type }: Expression): readonly string[] => TOTALS[type as keyof typeof TOTALS];
+
+const addToRow = (term: string, node: Expression, value: string): string =>
+  set(term, `(${totalsOf(node)[0]}.add ${get(term)} ${value})`);
+
 /** The last pass. Each result is stored as soon as it is known, to free its register. */
 function finish(emitter: Emitter, pass: Pass): string {
-  const { kernel: { writes, outputs = [], counted, watched, alarm }, layout } = emitter;
+  const { kernel: { writes, outputs = [], watched, alarm }, layout } = emitter;
   const result = (node: Expression, use: (value: string) => string): string =>
     compute(emitter, pass, node) + `(drop ${read(emitter, node)})` + use(read(emitter, node));
   const write = (field: Expression, value: string): string => {
@@ -90,7 +108,7 @@ function finish(emitter: Emitter, pass: Pass): string {
   return [
     ...writes.map(([field, node]) => result(node, (value) => write(field, value))),
     ...outputs.map((node, index) => result(node, (value) => output(index, value))),
-    counted ? result(counted.grains, (value) => set("counted", `(i32x4.add ${get("counted")} ${value})`)) : "",
+    ...sumsOf(emitter.kernel).map(([term, node]) => result(node, (value) => addToRow(term, node, value))),
     alarm ? result(alarm, (value) => set("moved", `(v128.or ${get("moved")} ${value})`)) : "",
   ].join("\n");
 }
@@ -112,12 +130,16 @@ function sweepRow(emitter: Emitter, pass: Pass): string {
     ${repeat("cell", { step: 4 * LANES, end: get("end") }, code + set("kept", plus("kept", 4 * LANES)))}))`;
 }
 
-/** Moves a row's sum into one of the tile's 64-bit counts before it can overflow. */
-function addToCount(term: Counted): string {
+/**
+ * Moves a row's sum into one of the tile's 64-bit totals, before it can overflow or lose digits. A tile that adds to a total
+ * counts as changed, as it would stop adding if it slept.
+ */
+function addToTotal([term, node]: Sum): string {
+  const [shape, type, widen] = totalsOf(node);
   const at = `offset=${HEADER[term]} ${get("tile")}`;
-  const lane = (i: number): string => `(i64.extend_i32_s (i32x4.extract_lane ${i} ${get("counted")}))`;
-  const total = [0, 1, 2, 3].reduce((total, i) => `(i64.add ${total} ${lane(i)})`, `(i64.load ${at})`);
-  return `(i64.store ${at} ${total})${set("counted", ZERO)}`;
+  const lane = (i: number): string => `(${widen} (${shape}.extract_lane ${i} ${get(term)}))`;
+  const total = [0, 1, 2, 3].reduce((total, i) => `(${type}.add ${total} ${lane(i)})`, `(${type}.load ${at})`);
+  return `(${type}.store ${at} ${total})${set("moved", `(v128.or ${get("moved")} ${get(term)})`)}${set(term, ZERO)}`;
 }
 
 function keptRows({ kept }: Schedule): Map<Expression, number> {
@@ -171,6 +193,7 @@ function sweepFunction(name: string, kernel: Kernel, layout: Layout, exchange: b
     ...plan.passes.flatMap(({ steps }) => steps.map(({ id }) => `v${id}`)),
     ...kernel.writes.map(([{ id }]) => `v${id}`),
     ...constants.map(([, at]) => `c${at}`),
+    ...sumsOf(kernel).map(([term]) => term),
   ]);
   const call = (name: string, slots: number[], flip: number): string =>
     (exchange ? slots : []).map((slot) => {
@@ -178,9 +201,11 @@ function sweepFunction(name: string, kernel: Kernel, layout: Layout, exchange: b
       return `(call $${name} ${get("tile")} ${int(slot)} ${which})`;
     }).join("");
   const post = call("post", kernel.writes.map(([field]) => field.value), 1);
+  const isSearch = kernel.alarm && kernel.writes.length === 0;
+  const leaveIfFound = isSearch ? `(if (v128.any_true ${get("moved")}) (then (return ${int(1)})))` : "";
   const needed = `(call $needed ${PARAMETERS.split(" ").map(get).join(" ")})`;
   return `(func ${name} ${declare("param", "i32", PARAMETERS)} (result i32)
-    ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved counted", ...vectors].join(" "))}
+    ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved", ...vectors].join(" "))}
     ${kernel.only ? `(if (i32.eqz ${needed}) (then ${post} (return ${int(0)})))` : ""}
     ${constants.map(([code, at]) => `(v128.store offset=${at} ${get("scratch")} ${code})`).join("")}
     ${call("borrow", plan.borrowed, 0)}
@@ -189,7 +214,7 @@ function sweepFunction(name: string, kernel: Kernel, layout: Layout, exchange: b
     repeat(
       "row",
       { step: 1, end: add(get("y"), get("rows")) },
-      rows + (kernel.counted ? addToCount(kernel.counted.term) : ""),
+      rows + sumsOf(kernel).map(addToTotal).join("") + leaveIfFound,
     )
   }
     ${post}

@@ -23,13 +23,19 @@ function commitAll(sim: Simulation, rect: Rect): void {
   for (const { tile } of partsOf(sim, rect)) commit(sim, tile);
 }
 
-/** Levels the pools of a rectangle with those outside. It goes by the rims, so `updateEdges` must come after it. */
-export function* meetWater(sim: Simulation, rect: Rect, running: boolean): Work {
+/** How ground has come to run: for the first time, from a store, or from a pause. */
+export type Arrival = "new" | "restored" | "resumed";
+
+/**
+ * Levels the pools of a rectangle with those outside. Ground that has run before keeps its lakes as they were left, and levels
+ * only its sea. It goes by the rims, so `updateEdges` must come after it.
+ */
+export function* meetWater(sim: Simulation, rect: Rect, arrival: Arrival): Work {
   const pools = [];
   for (const side of sidesOf(rect)) {
-    const pairs = pairsOf(sim, side, running);
+    const pairs = pairsOf(sim, side, arrival === "resumed");
     stopInflowAtCorners(sim, side, pairs);
-    pools.push(...poolsAlong(sim, side, pairs));
+    pools.push(...poolsAlong(sim, side, pairs).filter(({ isSea }) => isSea || arrival === "new"));
     yield;
   }
   if (sim.extras.includes("inflow")) {

@@ -4,12 +4,15 @@ import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
 import { PIPES } from "../../kernels/pipes.ts";
-import { EXTRA, flux, water } from "../../kernels/state.ts";
+import { EXTRA, flux, rim, water } from "../../kernels/state.ts";
 import { driftAt, seaInGrains, setDrift, toField } from "../cells.ts";
 import { usualRainOf } from "../options.ts";
 import { type Simulation, useExtras } from "../simulation.ts";
+import { FLOW_PARTS, sourcesOver } from "../sources.ts";
 import { commit, partsOf } from "../tiles.ts";
+import { markSea, type SeaVerdicts } from "./open_sea.ts";
 import { groundAt, type Pair, pairsOf, type Side, sidesOf } from "./sides.ts";
+import { feedOf, rainOf } from "./upstream.ts";
 
 /** A flow is kept up if it is at least the usual rain of this many cells. Less is wash, which the rain soon makes up. */
 const LEAST_CELLS = 20;
@@ -28,28 +31,61 @@ function enteringFrom(sim: Simulation, cell: Point, { x, y }: Point): number {
   return total;
 }
 
-/** Keeps up the flow into a cell. Water that has not begun to move keeps the inflow that it came with. */
+/** Keeps up the flow into a cell. Water that has not begun to move keeps the inlet that it came with. */
 function keepFlowing(sim: Simulation, at: number, entering: number): void {
   const { ints, floats } = sim.arena;
-  if (entering === 0 && floats[at + toField(sim, water)] > 0) return;
+  const inflow = at + toField(sim, EXTRA.inflow);
   const isRiver = entering >= LEAST_CELLS * usualRainOf(sim.physics) * GRAINS_PER_CELL && ints[at] >= seaInGrains(sim);
   if (isRiver) useExtras(sim, ["inflow"]);
-  if (sim.extras.includes("inflow")) floats[at + toField(sim, EXTRA.inflow)] = isRiver ? entering : 0;
+  if (!sim.extras.includes("inflow")) return;
+  const keepsInlet = entering === 0 && floats[at + toField(sim, water)] > 0 && floats[inflow] < 0;
+  if (!keepsInlet) floats[inflow] = isRiver ? entering : 0;
 }
 
-function partPair(sim: Simulation, { cellAt, inwards, length }: Side, { along, inner, outer }: Pair): void {
-  keepFlowing(sim, outer, enteringFrom(sim, cellAt(along, -1), inwards));
-  keepFlowing(sim, inner, enteringFrom(sim, cellAt(along, 0), { x: -inwards.x, y: -inwards.y }));
-  // The two agree now, so any later difference in their drifts is a seam. A corner cannot agree with both of its sides.
-  if (along > 0 && along < length - 1) setDrift(sim, inner, driftAt(sim, outer));
+/** A pair of cells, with what flowed out of the rectangle into one and into the rectangle by the other. */
+interface Crossing extends Pair {
+  readonly leaving: number;
+  readonly arriving: number;
+  readonly isCorner: boolean;
+}
+
+function crossingsOf(sim: Simulation, side: Side): Crossing[] {
+  const { cellAt, inwards, length } = side;
+  return pairsOf(sim, side, true).map((pair) => ({
+    ...pair,
+    leaving: enteringFrom(sim, cellAt(pair.along, -1), inwards),
+    arriving: enteringFrom(sim, cellAt(pair.along, 0), { x: -inwards.x, y: -inwards.y }),
+    isCorner: pair.along === 0 || pair.along === length - 1,
+  }));
+}
+
+/** The share of what is leaving a rectangle that it could go on giving. The rest is a lake that is emptying, or a wave. */
+function lastingShare(sim: Simulation, rect: Rect, crossings: readonly Crossing[]): number {
+  const total = (way: "leaving" | "arriving"): number =>
+    crossings.reduce((sum, crossing) => sum + Math.max(0, crossing[way]), 0);
+  if (total("leaving") === 0) return 1;
+  const { catchment, kept } = feedOf(sim, rect);
+  const wells = sourcesOver(sim, rect);
+  const springs = wells.reduce((sum, { flow = 0 }) => sum + Math.ceil(Math.max(0, flow) * FLOW_PARTS), 0);
+  const supply = (catchment * rainOf(sim) + kept + springs) / FLOW_PARTS + total("arriving");
+  return Math.min(1, supply / total("leaving"));
 }
 
 /** Call it between ticks, just before a rectangle's ground is stored, removed or paused. */
-export function* part(sim: Simulation, rect: Rect): Work {
+export function* part(sim: Simulation, rect: Rect, verdicts?: SeaVerdicts): Work {
+  const crossings: Crossing[] = [];
   for (const side of sidesOf(rect)) {
-    for (const pair of pairsOf(sim, side, true)) partPair(sim, side, pair);
+    crossings.push(...crossingsOf(sim, side));
     yield;
   }
-  const fields = sim.extras.includes("inflow") ? [EXTRA.inflow] : [];
+  const share = lastingShare(sim, rect, crossings);
+  for (const { inner, outer, leaving, arriving, isCorner } of crossings) {
+    keepFlowing(sim, outer, share * leaving);
+    keepFlowing(sim, inner, arriving);
+    // The two agree now, so any later difference in their drifts is a seam. A corner cannot agree with both of its sides.
+    if (!isCorner) setDrift(sim, inner, driftAt(sim, outer));
+  }
+  yield* markSea(sim, rect, verdicts);
+  const fields = sim.extras.includes("inflow") ? [rim, EXTRA.inflow] : [rim];
   for (const { tile } of partsOf(sim, grown(rect, 1))) commit(sim, tile, fields);
 }

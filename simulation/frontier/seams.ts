@@ -49,7 +49,7 @@ function shift(sim: Simulation, at: number, grains: number): number {
   const drift = driftAt(sim, at);
   const rise = setGround(sim, at, ints[at] + Math.round(grains * (1 - protection)));
   setDrift(sim, at, drift + rise);
-  if (floats[at + toField(sim, water)] > POOL_DEPTH) addWaterAt(sim, at, -rise);
+  if (floats[at + toField(sim, water)] > POOL_DEPTH) sim.water.frontier += addWaterAt(sim, at, -rise);
   return rise;
 }
 

@@ -5,7 +5,7 @@ import type { Program } from "../../kernels/emit/program.ts";
 import { CHANGED_AT_EDGE } from "../../kernels/emit/wasm.ts";
 import { DISC } from "../pour.ts";
 import { extentOf, type Simulation, viewProgram } from "../simulation.ts";
-import { discsOver, followSources, NO_DISCS } from "../sources.ts";
+import { discsOver, followSources, hasSources, NO_DISCS } from "../sources.ts";
 import { type Sweep, sweepsAfter } from "../sweeps.ts";
 import { type Tile, wake } from "../tiles.ts";
 import { FINISHED, JOB, TABLE, TILE } from "./jobs.ts";
@@ -47,7 +47,7 @@ function stepsOf(sim: Simulation, ticks: number): Step[] {
   // A sleeping tile is left out only if no change can cross the tile between it and one that is awake.
   const reach = sim.physics.rain > 0 ? MOST_SWEEPS : sim.layout.columns / HALO - 2;
   const most = Math.min(MOST_SWEEPS, reach, MOST_JOBS / sim.list.length);
-  const pours = sim.sources.index.size > 0;
+  const pours = hasSources(sim);
   const steps: Step[] = [];
   let kernels = 0;
   for (let tick = 0; tick < ticks; tick++) {
@@ -61,7 +61,7 @@ function stepsOf(sim: Simulation, ticks: number): Step[] {
 
 /** The tiles that sources may pour on in the next few ticks. They count as due for every sweep. */
 function tilesUnderSources(sim: Simulation, ticks: number): Tile[] {
-  if (ticks === 0 || sim.sources.index.size === 0) return [];
+  if (ticks === 0 || !hasSources(sim)) return [];
   followSources(sim, ticks);
   return sim.list.filter((tile) => !tile.paused && discsOver(sim, tile) !== NO_DISCS);
 }

@@ -5,6 +5,7 @@
  */
 import { HEADER } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
+import type { Views } from "../arena.ts";
 import type { pour, PourLayout } from "../pour.ts";
 
 /** Places in the table, in words. The counters lie on cache lines of their own. */
@@ -75,8 +76,7 @@ export interface Assignment {
 
 /** A thread's own handles on a simulation. */
 export interface Toolkit {
-  readonly ints: Int32Array;
-  readonly floats: Float32Array;
+  readonly views: Views;
   readonly programs: readonly Pick<Program, "run" | "post">[];
   readonly pour: typeof pour;
 }
@@ -87,7 +87,7 @@ export interface Toolkit {
  */
 export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): number {
   const { table, discs, pourLayout, places: { TABLE, JOB, TILE } } = assignment;
-  const { ints, programs } = toolkit;
+  const { views: { ints }, programs } = toolkit;
   const NEIGHBOURHOOD = 9;
   const SPINS_BEFORE_SLEEP = 20_000;
   const SPINS_BEFORE_GIVING_UP = 2e9;
@@ -123,7 +123,7 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
       if (end > first) {
         const tick = assignment.tick + table[job + JOB.tick];
         const pouring = { x, y, columns, rows, address: address >>> 0, discs, first, end, tick };
-        const changed = toolkit.pour(toolkit, pourLayout, pouring);
+        const changed = toolkit.pour(toolkit.views, pourLayout, pouring);
         if (changed !== pourLayout.changedAtEdge) return changed;
         for (let i = 0; i < pourLayout.slots.length; i++) {
           post(address, pourLayout.slots[i], 0);

@@ -111,7 +111,7 @@ export class Team {
       scratch: sim.scratch,
       settings: sim.settings,
       discs,
-      pourLayout: pourLayoutOf(sim.layout),
+      pourLayout: pourLayoutOf(sim),
       tick: sim.tick,
       sleeps: false,
     };
@@ -152,8 +152,7 @@ export class Team {
 
   /** Does up to `most` jobs on this thread, and returns how many it did. */
   help(most: number): number {
-    const { ints, floats } = this.sim.arena;
-    return doJobs(this.assignment!, { ints, floats, programs: this.programs, pour }, most);
+    return doJobs(this.assignment!, { views: this.sim.arena, programs: this.programs, pour }, most);
   }
 
   /** Does what jobs are left on this thread, so it waits for no more than those that the workers are in the middle of. */

@@ -1,4 +1,5 @@
 /** What runs in a worker. Its code is sent as text, so no bundler need know of it. */
+import { viewsOf } from "../arena.ts";
 import { pour } from "../pour.ts";
 import { type Assignment, doJobs, type Toolkit } from "./jobs.ts";
 
@@ -26,11 +27,17 @@ interface Port {
   close(): void;
 }
 
+/** The functions that a worker is sent. */
+interface Tools extends Pick<Toolkit, "pour"> {
+  readonly work: typeof doJobs;
+  readonly viewsOf: typeof viewsOf;
+}
+
 /**
  * Makes a worker's listener. It uses nothing from outside itself, and so no syntax for which a transpiler calls a helper:
  * for-of, spread, array patterns, `typeof` or, under esbuild's `keepNames`, a named inner function.
  */
-function createListener(port: Port, work: typeof doJobs, pour: Toolkit["pour"]): (message: Message) => void {
+function createListener(port: Port, { work, pour, viewsOf }: Tools): (message: Message) => void {
   const teams = new Map<number, { memory: WebAssembly.Memory; programs: Toolkit["programs"][number][] }>();
   return (message) => {
     if (message === "close") return port.close();
@@ -45,8 +52,7 @@ function createListener(port: Port, work: typeof doJobs, pour: Toolkit["pour"]):
       message.modules.forEach((module) => {
         programs.push(new WebAssembly.Instance(module, { env: { memory } }).exports as typeof programs[number]);
       });
-      const { buffer } = memory;
-      work(assignment, { ints: new Int32Array(buffer), floats: new Float32Array(buffer), programs, pour }, Infinity);
+      work(assignment, { views: viewsOf(memory), programs, pour }, Infinity);
       const over = Atomics.load(table, TABLE.finished) === assignment.end;
       if (over && Atomics.load(table, TABLE.awaited)) port.postMessage({ team });
     } catch (error) {
@@ -56,7 +62,8 @@ function createListener(port: Port, work: typeof doJobs, pour: Toolkit["pour"]):
   };
 }
 
-const listenerOn = (port: string): string => `(${createListener})(${port}, ${doJobs}, ${pour})`;
+const listenerOn = (port: string): string =>
+  `(${createListener})(${port}, { work: ${doJobs}, pour: ${pour}, viewsOf: ${viewsOf} })`;
 
 /** The source of a worker under Node or Deno. */
 export const nodeWorkerSource = (): string =>

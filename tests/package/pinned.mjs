@@ -1,5 +1,5 @@
 /** One run of the simulation whose hash is the same on every engine. `library` is the package, however it was loaded. */
-export const PINNED_HASH = "baa922114f7c572f";
+export const PINNED_HASH = "5fad77624ef8b298";
 
 export function pinnedRun(
   { addRiver, addTerrain, generateRiver, createErosion, disposeErosion, readTerrain, runTicks, setOptions, stateHash },

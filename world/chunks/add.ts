@@ -2,7 +2,7 @@
 import { anObject, checkArray, wholeBetween } from "../../base/checks.ts";
 import { aGrid, checkShape, type Grid } from "../../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../../grid/rect.ts";
-import { stateBytes } from "../../simulation/erode_grid.ts";
+import { stateBytes } from "../../simulation/grid_size.ts";
 import { extrasOf, type Terrain } from "../../simulation/layers.ts";
 import { grainOf } from "../../simulation/options.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
@@ -12,7 +12,7 @@ import { announce } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { type Placement, planPlacement, settlePlacement } from "../placement.ts";
-import { type ChunkRecord, UNCARVED } from "./chunks.ts";
+import type { ChunkRecord } from "./chunks.ts";
 import { checkFree, chunkCells, expectChunk, loadChunk, makeRoom, pendingTick } from "./lifecycle.ts";
 
 /** One chunk's ground, with any of a terrain's layers. */
@@ -36,21 +36,29 @@ interface NewChunk extends Ground {
   readonly heights?: Float32Array;
 }
 
-/** A new chunk. */
+/** A new chunk, whose cells have been checked. */
 export const ADD_CHUNK: ChangeKind<"addChunk", NewChunk, ChunkRecord> = {
   name: "addChunk",
   check(live, chunk): void {
-    chunkCells(live)("chunk", chunk);
     checkFree(live, chunk);
-    checkGround(chunk);
-    if (chunk.heights !== undefined) checkArray("heights", chunk.heights, [Float32Array, chunk.grains.length]);
     makeRoom(live, chunk);
     prepareExtras(live.sim, extrasOf(chunk.layers));
   },
   after: pendingTick,
   preview: (live, chunk, tick) => expectChunk(live, { ...chunk, absent: absentIn(chunk.grains) }, tick),
-  apply: (live, ground, chunk) => loadChunk(live, chunk, { ground, carved: UNCARVED }),
+  apply: (live, ground, chunk) => loadChunk(live, chunk, { ground }),
 };
+
+/** A new chunk from a save, whose cells may be anything. */
+export const addSavedChunk = (): typeof ADD_CHUNK => ({
+  ...ADD_CHUNK,
+  check(live, chunk): void {
+    chunkCells(live)("chunk", chunk);
+    checkGround(chunk);
+    if (chunk.heights !== undefined) checkArray("heights", chunk.heights, [Float32Array, chunk.grains.length]);
+    ADD_CHUNK.check(live, chunk);
+  },
+});
 
 /** The cells of one chunk, from a grid that has been turned into ground and that lies on the rectangle `whole`. */
 function cutOut(piece: Rect, { grid, ground, whole }: { grid: Grid; ground: Ground; whole: Rect }): NewChunk {
@@ -113,6 +121,7 @@ export function addTerrain(erosion: ErosionHandle, grid: Terrain, timing?: Timin
   stateBytes(grid.columns, grid.rows);
   checkShape(grid);
   checkProperties(grid);
-  if (grid.origin && "source" in grid.origin) live.host.fileOrigin = grid.origin;
-  return addGround(live, grid, { plan: planPlacement(live, grid), timing });
+  const chunks = addGround(live, grid, { plan: planPlacement(live, grid), timing });
+  if (grid.origin && "source" in grid.origin) live.source = grid.origin.source as object;
+  return chunks;
 }

@@ -18,6 +18,8 @@ export interface ChunkRecord extends Entity, Readonly<Rect> {
   readonly absent?: Uint8Array;
   /** Whether it holds something of the game's, which its generator would not make again. */
   edited: boolean;
+  /** If it has come straight from a landscape: a measure of the water that it came with. See streaming/leaving.ts. */
+  freshPools?: number;
   /** The chunks around it. */
   neighbours: ChunkRecord[];
   /** The keys of the tiles for which it has had memory set aside, until it is loaded. */
@@ -32,6 +34,12 @@ export interface ChunkRecord extends Entity, Readonly<Rect> {
   changed: Rect;
   changedUntil: number;
 }
+
+/** What a chunk remembers of its past, beside its cells. */
+export type Past = Pick<ChunkRecord, "edited" | "freshPools">;
+
+/** A chunk's past. */
+export const pastOf = ({ edited, freshPools }: Past): Past => ({ edited, freshPools });
 
 /** A `shownAt` that has a chunk published whatever has changed. */
 export const SHOW_AGAIN = -1;
@@ -60,7 +68,7 @@ export interface ChunkHooks {
   };
   edits?: {
     /** Its ground has been loaded, and its rivers carved. */
-    readonly loaded: (chunk: ChunkRecord) => Work;
+    readonly loaded: (chunk: ChunkRecord, isRestored: boolean) => Work;
     /** It has been removed, and not stored. */
     readonly removed: (chunk: ChunkRecord) => void;
   };
@@ -101,7 +109,7 @@ const CHUNKS: Feature<Chunks> = {
     flagged: new Set(),
     hooks: {},
   }),
-  broughtForward({ pending }): void {
+  broughtForward(_, { pending }): void {
     for (const place of pending.values()) place.tick = 0;
   },
 };

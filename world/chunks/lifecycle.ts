@@ -3,7 +3,7 @@ import { type Check, finite, objectWith, rule, wholeBetween } from "../../base/c
 import { touch, type Work } from "../../base/work.ts";
 import { fromGrains, keepAbsent } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
-import { blockKey, blocksOf, CELL_LIMIT, grown, NOWHERE, positionsIn, type Rect, union } from "../../grid/rect.ts";
+import { blockKey, blocksOf, CELL_LIMIT, grown, NOWHERE, positionsIn, type Rect } from "../../grid/rect.ts";
 import { HEIGHTS, type View, viewCount, VIEWS } from "../../kernels/view.ts";
 import { reserve } from "../../simulation/arena.ts";
 import { meetGround } from "../../simulation/frontier/meeting.ts";
@@ -19,10 +19,19 @@ import { newEntity, retire, setComponent } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { settlePlacement } from "../placement.ts";
-import { flagNeighbours, markChanged, narrowChanged } from "./changed.ts";
-import { differenceOf } from "./difference.ts";
+import { flagNeighbours, markChanged } from "./changed.ts";
 import { showMasks } from "./masks.ts";
-import { type Carved, CHUNK_TYPE, chunkOf, type ChunkRecord, chunksIn, chunksOf, keyOf, nameChunk } from "./chunks.ts";
+import {
+  type Carved,
+  CHUNK_TYPE,
+  chunkOf,
+  type ChunkRecord,
+  chunksIn,
+  chunksOf,
+  keyOf,
+  nameChunk,
+  UNCARVED,
+} from "./chunks.ts";
 
 /** What a chunk shows from the start: its `grains`, but for absent cells, or else its `heights`. */
 export interface Outline extends Rect {
@@ -102,7 +111,8 @@ function showOutline({ sim }: Live, { grains, heights, absent }: Outline, into: 
   if (heights) keepAbsent({ heights, absent }, into);
 }
 
-function giveComponents({ entities, chunkSize, sim }: Live, chunk: ChunkRecord): void {
+/** Shows a chunk's arrays in its components. */
+export function giveComponents({ entities, chunkSize, sim }: Live, chunk: ChunkRecord): void {
   const { x, y, columns, rows, absent } = chunk;
   const views = Object.fromEntries(chunk.arrays.map((array, i) => [VIEWS[i], array])) as Record<View, Float32Array>;
   const { heights, water, sediment, velocityX, velocityY, flow, wear, deposits } = views;
@@ -112,18 +122,8 @@ function giveComponents({ entities, chunkSize, sim }: Live, chunk: ChunkRecord):
   if (sim.physics.maps) setComponent(entities, chunk, ["Maps", () => ({ flow, wear, deposits })]);
 }
 
-const allCellsOf = ({ columns, rows }: Rect): Rect => ({ x: 0, y: 0, columns, rows });
-
-/** Has a chunk show itself in the arrays that the game already holds, and leaves `Changed` only where they differ. */
-function takeOver(live: Live, chunk: ChunkRecord, forerunner: ChunkRecord): void {
-  const hasSameHoles = `${chunk.absent}` === `${forerunner.absent}` &&
-    chunk.neighbours.length === forerunner.neighbours.length;
-  const cells = hasSameHoles ? differenceOf(forerunner.arrays, chunk.arrays, chunk) : allCellsOf(chunk);
-  for (const [view, array] of forerunner.arrays.entries()) array.set(chunk.arrays[view]);
-  chunk.arrays = forerunner.arrays;
-  giveComponents(live, chunk);
-  narrowChanged(live, chunk, union(cells, forerunner.changed));
-}
+/** A chunk's cells, counted from its first. */
+export const allCellsOf = ({ columns, rows }: Rect): Rect => ({ x: 0, y: 0, columns, rows });
 
 /** Makes a chunk's entity, at a place that is free. */
 export function createChunk(live: Live, outline: Outline): ChunkRecord {
@@ -131,10 +131,9 @@ export function createChunk(live: Live, outline: Outline): ChunkRecord {
   const { x, y, columns, rows, absent } = outline;
   const { cellSize, verticalScale, maps } = live.sim.physics;
   const { origin } = live.placement;
-  const key = [x, y, columns, rows, live.chunkSize, cellSize, verticalScale, origin.x, origin.y, maps].join();
+  const identity = [x, y, columns, rows, live.chunkSize, cellSize, verticalScale, origin.x, origin.y, maps].join();
   const chunk: ChunkRecord = {
-    ...newEntity(CHUNK_TYPE, key, () => enqueue(live, REMOVE_CHUNK, { data: { x, y } })),
-    inherit: (forerunner) => takeOver(live, chunk, forerunner as ChunkRecord),
+    ...newEntity(CHUNK_TYPE, identity, () => enqueue(live, REMOVE_CHUNK, { data: { x, y } })),
     masks: {},
     x,
     y,
@@ -144,6 +143,7 @@ export function createChunk(live: Live, outline: Outline): ChunkRecord {
     arrays: Array.from({ length: viewCount(live.sim.physics.maps) }, () => new Float32Array(columns * rows)),
     absent,
     edited: false,
+    freshPools: undefined,
     neighbours: chunksIn(chunks, grown({ x, y, columns: chunks.size, rows: chunks.size }, chunks.size)),
     reserved: [],
     parts: [],
@@ -184,14 +184,14 @@ export function markLoaded(live: Live, chunk: ChunkRecord): void {
   chunks.loadedBounds = undefined;
 }
 
-/** Loads the ground of a chunk that was expected. */
-export function* loadChunk(live: Live, chunk: ChunkRecord, from: { ground: Ground; carved: Carved }): Work {
+/** Loads the ground of a chunk that was expected. Ground that comes back from a store says what it has had `carved`. */
+export function* loadChunk(live: Live, chunk: ChunkRecord, from: { ground: Ground; carved?: Carved }): Work {
   const { hooks, reserved } = chunksOf(live);
   // A chunk from another world leaves that world's structures behind.
   if (!hooks.structures) delete from.ground.layers.wall;
-  yield* loadGround(live.sim, from.ground);
-  if (hooks.rivers) yield* hooks.rivers.loaded(chunk, from.carved);
-  if (hooks.edits) yield* hooks.edits.loaded(chunk);
+  yield* loadGround(live.sim, from.ground, from.carved ? "restored" : "new");
+  if (hooks.rivers) yield* hooks.rivers.loaded(chunk, from.carved ?? UNCARVED);
+  if (hooks.edits) yield* hooks.edits.loaded(chunk, from.carved !== undefined);
   if (hooks.structures) yield* hooks.structures(chunk);
   yield* meetGround(live.sim, chunk, false);
   // Touching fresh arrays now spares the slice that first publishes them.

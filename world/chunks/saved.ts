@@ -1,5 +1,5 @@
 /** Chunks in a save: of a whole world, or of one that is stored. */
-import { arrayOf, checkArray } from "../../base/checks.ts";
+import { arrayOf, checkArray, count, optional } from "../../base/checks.ts";
 import { complete, type Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { HEIGHTS } from "../../kernels/view.ts";
@@ -13,14 +13,13 @@ import { absentIn, checkGround, type Ground } from "../../simulation/terrain.ts"
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { settlePlacement } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
-import { type ChunkRecord, chunksOf } from "./chunks.ts";
+import { type ChunkRecord, chunksOf, type Past, pastOf } from "./chunks.ts";
 import { checkFree, chunkCells, createChunk, markLoaded, type Outline } from "./lifecycle.ts";
 
 /** A chunk in a save. */
-export interface SavedChunk extends SavedCells {
+export interface SavedChunk extends SavedCells, Partial<Past> {
   /** The heights that it shows, if it has absent cells. */
   readonly shown?: Packed;
-  readonly edited?: boolean;
 }
 
 /** Arrays to unpack into: one set for work in the queue, and one for calls, which may come between its slices. */
@@ -29,7 +28,7 @@ const SPARES: Feature<Record<"queue" | "calls", Spare>> = { create: () => ({ que
 /** Adds a loaded chunk to a save, between ticks. */
 export function* saveChunk(live: Live, chunk: ChunkRecord, writer: SaveWriter): Work<SavedChunk> {
   const spare = stateOf(live, SPARES).queue;
-  const cells = { ...yield* saveCells(live.sim, chunk, { writer, spare }), edited: chunk.edited };
+  const cells = { ...yield* saveCells(live.sim, chunk, { writer, spare }), ...pastOf(chunk) };
   return chunk.absent ? { ...cells, shown: writer.add(chunk.arrays[HEIGHTS]) } : cells;
 }
 
@@ -79,7 +78,8 @@ export const CHUNKS_PART: SavePart<SavedChunk[]> = {
       checkFree(live, one);
       const ground = readChunk(live, reader, one);
       complete(placeGround(sim, openToSea(live, reader, ground)));
-      return Object.assign(createChunk(live, ground), { edited: one.edited !== false });
+      optional(count)("freshPools", one.freshPools);
+      return Object.assign(createChunk(live, ground), pastOf({ ...one, edited: one.edited !== false }));
     });
     for (const chunk of chunks) complete(updateEdges(sim, chunk));
     for (const chunk of chunks) markLoaded(live, chunk);

@@ -74,7 +74,9 @@ export function applyStroke(sim: Simulation, stroke: Stroke, moved: Moved = none
   useExtras(sim, extrasFor(stroke));
   if (target === "bed") return moveGround(sim, stroke, moved);
   if (target === "water") {
-    return changeCells(sim, stroke, (i, j, at) => addWaterAt(sim, at, valueAt(i, j, 0, NO_HEIGHTS)));
+    return changeCells(sim, stroke, (i, j, at) => {
+      sim.water.edits += addWaterAt(sim, at, valueAt(i, j, 0, NO_HEIGHTS));
+    });
   }
   const toMask = toField(sim, LAYERS[target].field);
   return changeCells(sim, stroke, (i, j, at) => {

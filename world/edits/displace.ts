@@ -2,7 +2,7 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { water } from "../../kernels/state.ts";
+import { water, WATER_FIELDS } from "../../kernels/state.ts";
 import { addWaterAt, eachGroundCell, toField } from "../../simulation/cells.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
 import { commit, partsOf } from "../../simulation/tiles.ts";
@@ -41,6 +41,6 @@ export function* pushAside(sim: Simulation, rect: Rect, displaced: ReadonlyMap<n
     yield* eachGroundCell(sim, part, (_i, _j, at) => {
       addWaterAt(sim, at, moved * (roomAt(at) / room - (displaced.get(at) ?? 0) / volume));
     });
-    commit(sim, part.tile, [water]);
+    commit(sim, part.tile, WATER_FIELDS);
   }
 }

@@ -36,7 +36,7 @@ export const MATERIALS = ["sand", "soil", "rock"] as const;
 /** One of those. All loose ground counts as sand. */
 export type Material = typeof MATERIALS[number];
 
-/** An edit that a world has accepted, as plain data to send, replay or undo. Its `id` follows from the rest of it. */
+/** An edit that a world has accepted, as plain data to send, replay or undo. Its `id` is the same on every machine. */
 export type MadeEdit = Edit & { atTick: number; id: number };
 
 /** A change to the ground, the water or a mask. Heights and depths are in height units, and volumes in those times square world units. */
@@ -126,7 +126,7 @@ export function copyOf({ atTick: _, id: _id, ...edit }: Edit & { id?: number }):
   return copy.to ? { ...copy, to: { x: copy.to.x, y: copy.to.y } } : copy;
 }
 
-/** The id of a copied edit at some tick. It is the same on every machine, whatever order the calls came in. */
+/** The id of the first edit like this one at some tick. It does not depend on the order of the calls. */
 export function idOf(edit: Edit, tick: number): number {
   const text = JSON.stringify([tick, Object.entries(edit).sort(([a], [b]) => a < b ? -1 : 1)]);
   let [high, low] = [1, 2];

@@ -5,12 +5,13 @@ import { prepareExtras } from "../../simulation/simulation.ts";
 import { submit, type Timing, TIMING_RULES } from "../changes.ts";
 import { chunksOf, loadedIn } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
-import type { ChangeKind } from "../live.ts";
+import type { ChangeKind, Live } from "../live.ts";
 import { checkCellSize, latticeOf } from "../placement.ts";
 import { extrasFor } from "./apply.ts";
+import { claimsOf } from "./claims.ts";
 import { checkEdit, copyOf, type Edit, idOf, type MadeEdit } from "./edit.ts";
-import { applyAndRecord, beginDeed } from "./history.ts";
-import { wait } from "./pending.ts";
+import { applyAndRecord, beginDeed, historyOf } from "./history.ts";
+import { isPastGround, pendingOf, wait } from "./pending.ts";
 import { endPreview, type Preview, startPreview } from "./preview.ts";
 import { strokeOf } from "./stroke.ts";
 
@@ -18,6 +19,19 @@ import { strokeOf } from "./stroke.ts";
 export interface EditOptions extends Timing {
   /** Whether the chunks' arrays show it at once. That is the default for an edit that names no tick. */
   preview?: boolean;
+}
+
+/** Gives an edit its id. Identical edits of one tick count up from the first one's. */
+function claimEdit(live: Live, edit: Edit, tick: number): number {
+  const claims = claimsOf(live);
+  if (claims.tick !== tick) claims.twins.clear();
+  claims.tick = tick;
+  const first = idOf(edit, tick);
+  let id = claims.twins.get(first) ?? first;
+  while (claims.edit.has(id) || historyOf(live).deeds.has(id)) id++;
+  if (id !== first) claims.twins.set(first, id);
+  claims.edit.add(id);
+  return id;
 }
 
 /** An edit. */
@@ -34,13 +48,16 @@ export const EDIT: ChangeKind<"edit", { edit: Edit; preview: boolean }, { id: nu
     // How deep a spade gets is not known until it meets the rock.
     const isLimited = edit.kind === "lower" && (edit.material ?? "rock") !== "rock";
     const isVisible = stroke.target === "bed" && !isLimited || stroke.target === "water";
-    return { id: idOf(edit, tick), preview: preview && isVisible ? startPreview(live, edit, stroke) : undefined };
+    const id = claimEdit(live, edit, tick);
+    pendingOf(live);
+    return { id, preview: preview && isVisible ? startPreview(live, edit, stroke) : undefined };
   },
   *apply(live, { edit }, { id, preview }): Work {
     const stroke = strokeOf(edit, latticeOf(live));
-    beginDeed(live, id);
+    beginDeed(live, id, edit.kind === "set" && isPastGround(live, stroke.rect) ? edit.heights.length : 0);
     yield* applyAndRecord(live, id, stroke, loadedIn(chunksOf(live), stroke.rect));
-    wait(live, stroke.rect, { id, edit });
+    yield* wait(live, stroke.rect, { id, edit });
+    claimsOf(live).edit.delete(id);
     if (preview) endPreview(live, preview);
   },
 };

@@ -1,5 +1,5 @@
 /** The edits that have taken effect, with what each did, as far back as `undoBytes` allows. */
-import { arrayOf, count, objectWith, orNull, seed } from "../../base/checks.ts";
+import { arrayOf, count, objectWith, optional, orNull, seed } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { intersection, isEmpty, overlaps } from "../../grid/rect.ts";
 import { markChanged } from "../chunks/changed.ts";
@@ -8,6 +8,7 @@ import { showMasks } from "../chunks/masks.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import type { SavePart } from "../save_part.ts";
 import { applyStroke } from "./apply.ts";
+import { dropClaims } from "./claims.ts";
 import { type Moved, noneMoved } from "./materials.ts";
 import type { Stroke } from "./stroke.ts";
 import { beginTrace, bytesOf, TRACE, type Trace } from "./traces.ts";
@@ -18,14 +19,18 @@ export interface Deed {
   readonly moved: Readonly<Moved>;
   /** `null` once it can no longer be undone. */
   readonly traces: readonly Trace[] | null;
+  /** How many heights it has that wait for their chunks. */
+  readonly waiting?: number;
 }
 
 interface History {
-  /** Oldest first. Identical edits in one tick have one id, and so one deed. */
+  /** By id, in the order of each of the two sets. */
   readonly deeds: Map<number, Deed>;
   /** The ids of those that have their traces, oldest first, and the bytes that they take. */
   readonly undoable: Set<number>;
   bytes: number;
+  /** The ids of the rest, in the order that they lost their traces. */
+  readonly spent: Set<number>;
 }
 
 const USUAL_BYTES = 16 * 2 ** 20;
@@ -34,7 +39,9 @@ const DEED_BYTES = 512;
 /** Of the deeds that can no longer be undone, this many still tell what they moved. */
 const REMEMBERED = 1024;
 
-const HISTORY: Feature<History> = { create: () => ({ deeds: new Map(), undoable: new Set(), bytes: 0 }) };
+const HISTORY: Feature<History> = {
+  create: () => ({ deeds: new Map(), undoable: new Set(), bytes: 0, spent: new Set() }),
+};
 
 /** A world's history. */
 export const historyOf = (live: Live): History => stateOf(live, HISTORY);
@@ -42,27 +49,31 @@ export const historyOf = (live: Live): History => stateOf(live, HISTORY);
 /** The `undoBytes` of a world. */
 export const mostBytesOf = ({ options }: Live): number => options.applied.undoBytes ?? USUAL_BYTES;
 
-const sizeOf = (deed?: Deed): number => deed?.traces?.reduce((sum, trace) => sum + bytesOf(trace), DEED_BYTES) ?? 0;
+function sizeOf(deed?: Deed): number {
+  if (!deed?.traces) return 0;
+  return DEED_BYTES + bytesOf(deed.traces) + Float64Array.BYTES_PER_ELEMENT * (deed.waiting ?? 0);
+}
 
 /** Adds a deed, or replaces the one with its id. */
 export function setDeed(live: Live, deed: Deed): void {
   const history = historyOf(live);
   history.bytes += sizeOf(deed) - sizeOf(history.deeds.get(deed.id));
+  if (!deed.traces && history.undoable.delete(deed.id)) history.deeds.delete(deed.id);
   history.deeds.set(deed.id, deed);
-  if (deed.traces) history.undoable.add(deed.id);
-  else history.undoable.delete(deed.id);
+  history[deed.traces ? "undoable" : "spent"].add(deed.id);
 }
 
 function forgetOldest(live: Live): void {
   const history = historyOf(live);
-  const { deeds, undoable } = history;
-  for (const id of undoable) {
-    if (history.bytes <= mostBytesOf(live)) break;
-    setDeed(live, { ...deeds.get(id)!, traces: null });
+  const { deeds, undoable, spent } = history;
+  while (history.bytes > mostBytesOf(live)) {
+    const [oldest] = undoable;
+    setDeed(live, { ...deeds.get(oldest)!, traces: null });
   }
-  for (const id of deeds.keys()) {
-    if (deeds.size - undoable.size <= REMEMBERED) break;
-    if (!undoable.has(id)) deeds.delete(id);
+  while (spent.size > REMEMBERED) {
+    const [oldest] = spent;
+    spent.delete(oldest);
+    deeds.delete(oldest);
   }
 }
 
@@ -97,13 +108,13 @@ export function* applyAndRecord(live: Live, id: number, stroke: Stroke, chunks: 
   if (!earlier) return;
   const { sand, soil, rock } = earlier.moved;
   const total = { sand: sand + moved.sand, soil: soil + moved.soil, rock: rock + moved.rock };
-  setDeed(live, { id, moved: total, traces: earlier.traces && [...earlier.traces, ...traces] });
+  setDeed(live, { ...earlier, moved: total, traces: earlier.traces && [...earlier.traces, ...traces] });
   forgetOldest(live);
 }
 
 /** Opens the deed of an edit that is about to be applied. */
-export function beginDeed(live: Live, id: number): void {
-  if (!historyOf(live).deeds.get(id)?.traces) setDeed(live, { id, moved: noneMoved(), traces: [] });
+export function beginDeed(live: Live, id: number, waiting: number): void {
+  setDeed(live, { id, moved: noneMoved(), traces: [], ...waiting > 0 && { waiting } });
 }
 
 /** Forgets what was done to a chunk that has been removed, as other ground may take its place. */
@@ -120,12 +131,17 @@ export const HISTORY_PART: SavePart<Deed[]> = {
   load(live, packed, reader): void {
     const saved = reader.unpacked("history", packed);
     const moved = objectWith({ sand: seed, soil: seed, rock: seed });
-    if (!reader.isTrusted) arrayOf(objectWith({ id: count, moved, traces: orNull(arrayOf(TRACE)) }))("history", saved);
+    const deed = objectWith({ id: count, moved, traces: orNull(arrayOf(TRACE)), waiting: optional(count) });
+    if (!reader.isTrusted) arrayOf(deed)("history", saved);
     live.features.delete(HISTORY);
-    for (const deed of saved) setDeed(live, deed);
+    for (const deed of saved) {
+      if (historyOf(live).deeds.has(deed.id)) throw new RangeError(`two edits have the id ${deed.id}`);
+      setDeed(live, deed);
+    }
   },
   rewind(live, saved, reader): void {
     const { deeds } = historyOf(live);
+    dropClaims(live);
     if (saved.length !== deeds.size || saved.some((deed) => deeds.get(deed.id) !== deed)) {
       this.load(live, saved, reader);
     }

@@ -48,7 +48,7 @@ function footprintOf(brush: Brush, lattice: Lattice, feather: number): { rect: R
 }
 
 /** The mean of the ground around a cell. Opposite neighbours count together or not at all, so a slope stays as it is. */
-function meanAround(i: number, j: number, heightAt: HeightAt): number {
+export function meanAround(i: number, j: number, heightAt: HeightAt): number {
   const here = heightAt(i, j);
   const pair = (dx: number, dy: number): number => heightAt(i + dx, j + dy) + heightAt(i - dx, j - dy) - 2 * here || 0;
   return here + (pair(1, 0) + pair(0, 1)) / 8 + (pair(1, 1) + pair(1, -1)) / 16;

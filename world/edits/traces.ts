@@ -1,25 +1,25 @@
-/** What an edit did to one chunk, and the taking back of that. */
+/** What an edit did to one chunk. */
 import { type Check, checkArray, objectWith, oneOf, seed, wholeBetween } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
-import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
-import { clamp } from "../../grid/math.ts";
-import type { Rect } from "../../grid/rect.ts";
+import { NOWHERE, type Rect, union } from "../../grid/rect.ts";
+import { eachRow } from "../../grid/resample.ts";
 import type { Numeric } from "../../kernels/expression.ts";
 import { bed } from "../../kernels/state.ts";
-import { eachGroundCell, toField } from "../../simulation/cells.ts";
-import { extrasOf, LAYER_NAMES, type LayerName, LAYERS } from "../../simulation/layers.ts";
-import { type Simulation, useExtras } from "../../simulation/simulation.ts";
-
-import { commit, partsOf, wordsOf } from "../../simulation/tiles.ts";
+import { driftAt, eachGroundCell, toField } from "../../simulation/cells.ts";
+import { LAYER_NAMES, type LayerName, LAYERS } from "../../simulation/layers.ts";
+import type { Simulation } from "../../simulation/simulation.ts";
+import { partsOf, wordsOf } from "../../simulation/tiles.ts";
 import { LARGEST_CHUNK } from "../options/rules.ts";
-import { applyStroke } from "./apply.ts";
 import type { Stroke } from "./stroke.ts";
 
 type Name = LayerName | "bed";
+type Values = Int32Array | Float64Array;
 
-/** How much an edit added to some layers, over a rectangle within one chunk. Layers that it left alone are left out. */
+/** How much an edit added to some layers, over a rectangle. Layers that it left alone are left out. */
 export interface Trace extends Rect {
-  readonly added: Partial<Record<Name, Int32Array | Float64Array>>;
+  readonly added: Partial<Record<Name, Values>>;
+  /** If it moved ground: how far erosion had moved each cell by then, or NaN where that is not known. */
+  readonly drift?: Values;
 }
 
 const fieldOf = (name: Name): Numeric => name === "bed" ? bed : LAYERS[name].field;
@@ -30,7 +30,8 @@ const arrayFor = (name: Name): typeof Int32Array | typeof Float64Array =>
 export const TRACE: Check = (name, value) => {
   const side = wholeBetween(1, LARGEST_CHUNK);
   objectWith({ x: seed, y: seed, columns: side, rows: side, added: objectWith({}) })(name, value);
-  const { columns, rows, added } = value as Trace;
+  const { columns, rows, added, drift } = value as Trace;
+  if (drift !== undefined) checkArray(`${name}.drift`, drift, [Int32Array, columns * rows]);
   for (const [layer, values] of Object.entries(added)) {
     oneOf(["bed", ...LAYER_NAMES])(`a layer of ${name}`, layer);
     checkArray(`${name}.added.${layer}`, values, [arrayFor(layer as Name), columns * rows]);
@@ -38,15 +39,20 @@ export const TRACE: Check = (name, value) => {
   }
 };
 
-/** The bytes that a trace holds. */
-export const bytesOf = ({ added }: Trace): number =>
-  Object.values(added).reduce((sum, { byteLength }) => sum + byteLength, 0);
+const namesIn = (traces: readonly Trace[]): Name[] =>
+  [...new Set(traces.flatMap(({ added }) => Object.keys(added) as Name[]))].sort();
 
-/** Calls `each` with a layer's index in the memory and in a rectangle, for every ground cell of that. */
-function* eachValue(sim: Simulation, rect: Rect, name: Name, each: (at: number, cell: number) => void): Work {
-  const offset = toField(sim, fieldOf(name));
+/** The bytes that an edit's traces count as: those that they would hold as one, so that the size of a chunk does not show. */
+export function bytesOf(traces: readonly Trace[]): number {
+  const layers = namesIn(traces).reduce((sum, name) => sum + arrayFor(name).BYTES_PER_ELEMENT, 0);
+  const inCell = ({ drift }: Trace): number => layers + (drift?.BYTES_PER_ELEMENT ?? 0);
+  return traces.reduce((sum, trace) => sum + trace.columns * trace.rows * inCell(trace), 0);
+}
+
+/** Calls `each` with the index in `bed` and the index in a rectangle of every ground cell of that. */
+export function* eachCellOf(sim: Simulation, rect: Rect, each: (at: number, cell: number) => void): Work {
   for (const part of partsOf(sim, rect)) {
-    yield* eachGroundCell(sim, part, (i, j, at) => each(at + offset, (j - rect.y) * rect.columns + i - rect.x));
+    yield* eachGroundCell(sim, part, (i, j, at) => each(at, (j - rect.y) * rect.columns + i - rect.x));
   }
 }
 
@@ -55,49 +61,49 @@ function namesFor({ target, isSandy }: Stroke): Name[] {
   return isSandy ? ["bed", "deposits", "wear", "sand"] : ["bed", "deposits", "wear"];
 }
 
+/** Takes each of some values from what a layer holds now. */
+function takeFromLayer(sim: Simulation, rect: Rect, [name, values]: readonly [Name, Values]): Work {
+  const field = fieldOf(name);
+  const offset = toField(sim, field);
+  return eachCellOf(sim, rect, (at, cell) => {
+    values[cell] = wordsOf(sim, field)[at + offset] - values[cell];
+  });
+}
+
 /** Notes some cells before a stroke. The work that it returns, done after the stroke, gives the trace. */
 export function* beginTrace(sim: Simulation, rect: Rect, stroke: Stroke): Work<Work<Trace>> {
-  const before = namesFor(stroke).map((name) => [name, new (arrayFor(name))(rect.columns * rect.rows)] as const);
-  for (const [name, values] of before) {
-    yield* eachValue(sim, rect, name, (at, cell) => {
-      values[cell] = wordsOf(sim, fieldOf(name))[at];
-    });
-  }
+  const { x, y, columns, rows } = rect;
+  const layers = namesFor(stroke).map((name) => [name, new (arrayFor(name))(columns * rows)] as const);
+  for (const layer of layers) yield* takeFromLayer(sim, rect, layer);
   function* finish(): Work<Trace> {
-    for (const [name, values] of before) {
-      yield* eachValue(sim, rect, name, (at, cell) => {
-        values[cell] = wordsOf(sim, fieldOf(name))[at] - values[cell];
-      });
-    }
-    const { x, y, columns, rows } = rect;
-    return { x, y, columns, rows, added: Object.fromEntries(before.filter(([, values]) => values.some(Boolean))) };
+    for (const layer of layers) yield* takeFromLayer(sim, rect, layer);
+    const added = Object.fromEntries(layers.filter(([, values]) => values.some(Boolean)));
+    if (stroke.target !== "bed") return { x, y, columns, rows, added };
+    const drift = new Int32Array(columns * rows);
+    yield* eachCellOf(sim, rect, (at, cell) => {
+      drift[cell] = driftAt(sim, at);
+    });
+    return { x, y, columns, rows, added, drift };
   }
   return finish();
 }
 
-/** Takes away what a trace added, and leaves what has happened since. */
-export function* takeBack(sim: Simulation, trace: Trace): Work {
-  const { bed: raised, ...layers } = trace.added;
-  const indexOf = (i: number, j: number): number => (j - trace.y) * trace.columns + i - trace.x;
-  // Moving the ground changes its deposits and its wear, so what they are to be is worked out first.
-  const wanted = new Map<LayerName, Float64Array>();
-  useExtras(sim, extrasOf(layers));
-  for (const name of [...Object.keys(layers), ...raised ? ["deposits", "wear"] : []] as LayerName[]) {
-    const values = new Float64Array(trace.columns * trace.rows);
-    yield* eachValue(sim, trace, name, (at, cell) => {
-      values[cell] = clamp(wordsOf(sim, fieldOf(name))[at] - (layers[name]?.[cell] ?? 0), ...LAYERS[name].stored);
-    });
-    wanted.set(name, values);
-  }
-  if (raised) {
-    const valueAt = (i: number, j: number, old: number): number =>
-      clamp(old - raised[indexOf(i, j)], -HEIGHT_LIMIT, HEIGHT_LIMIT);
-    yield* applyStroke(sim, { rect: trace, target: "bed", valueAt });
-  }
-  for (const [name, values] of wanted) {
-    yield* eachValue(sim, trace, name, (at, cell) => {
-      wordsOf(sim, fieldOf(name))[at] = values[cell] + 0;
+/** Some traces of one edit, as one. */
+export function* joined(traces: readonly Trace[]): Work<Trace> {
+  const rect = traces.reduce(union, NOWHERE);
+  const cells = rect.columns * rect.rows;
+  const names = namesIn(traces);
+  const added = Object.fromEntries(names.map((name) => [name, new Float64Array(cells)]));
+  const drift = new Float64Array(cells).fill(NaN);
+  for (const trace of traces) {
+    yield* eachRow(trace, (row) => {
+      const from = row * trace.columns;
+      const to = (trace.y + row - rect.y) * rect.columns + trace.x - rect.x;
+      if (trace.drift) drift.set(trace.drift.subarray(from, from + trace.columns), to);
+      for (const [name, values] of Object.entries(trace.added)) {
+        for (let i = 0; i < trace.columns; i++) added[name][to + i] += values[from + i];
+      }
     });
   }
-  for (const { tile } of partsOf(sim, trace)) commit(sim, tile);
+  return { x: rect.x, y: rect.y, columns: rect.columns, rows: rect.rows, added, drift };
 }

@@ -2,15 +2,17 @@
 import { arrayOf, count, objectWith } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { MASKS } from "../../simulation/layers.ts";
-import { submit, type Timing, waitingChanges } from "../changes.ts";
+import { submit, type Timing } from "../changes.ts";
 import { chunksOf, loadedIn } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { latticeOf } from "../placement.ts";
+import { claimsOf } from "./claims.ts";
 import type { MadeEdit, Material } from "./edit.ts";
 import { historyOf, mostBytesOf, setDeed, showPainted } from "./history.ts";
-import { stopWaiting, wait } from "./pending.ts";
-import { takeBack } from "./traces.ts";
+import { isPastGround, stopWaiting, waitToTakeBack } from "./pending.ts";
+import { takeBack } from "./take_back.ts";
+import { joined, type Trace } from "./traces.ts";
 
 /** What names an edit that was made. */
 export type Named = Pick<MadeEdit, "id" | "atTick">;
@@ -22,12 +24,16 @@ function* undo(live: Live, id: number): Work {
   if (!deed?.traces) return;
   setDeed(live, { ...deed, traces: null });
   stopWaiting(live, id);
-  for (const trace of [...deed.traces].reverse()) {
-    const chunks = loadedIn(chunksOf(live), trace);
-    if (chunks.length > 0) yield* takeBack(live.sim, trace);
-    else wait(live, trace, { trace });
-    if (MASKS.some((name) => trace.added[name])) showPainted(live, chunks, trace);
+  const loaded: Trace[] = [];
+  for (const trace of deed.traces) {
+    if (isPastGround(live, trace)) yield* waitToTakeBack(live, trace);
+    else loaded.push(trace);
   }
+  if (loaded.length === 0) return;
+  // As one, so that it makes no difference how the ground is cut into chunks.
+  const whole = yield* joined(loaded);
+  yield* takeBack(live.sim, whole);
+  if (MASKS.some((name) => whole.added[name])) showPainted(live, loadedIn(chunksOf(live), whole), whole);
 }
 
 /** The undoing of some edits, the last first. */
@@ -35,11 +41,20 @@ export const UNDO: ChangeKind<"undo", Named[], void> = {
   name: "undo",
   check: (_, edits) => arrayOf(NAMED)("edits", edits),
   after: (_, edits) => edits.reduce((last, { atTick }) => Math.max(last, atTick), 0),
-  preview(): void {},
+  preview(live, edits): void {
+    for (const { id } of edits) claimsOf(live).undo.add(id);
+  },
   *apply(live, edits): Work {
     for (const { id } of [...edits].reverse()) yield* undo(live, id);
+    for (const { id } of edits) claimsOf(live).undo.delete(id);
   },
 };
+
+function canUndo(live: Live, id: number): boolean {
+  const claims = claimsOf(live);
+  if (mostBytesOf(live) === 0 || claims.undo.has(id)) return false;
+  return claims.edit.has(id) || historyOf(live).undoable.has(id);
+}
 
 /**
  * Takes back what `editTerrain` returned, or a stroke of many, and keeps what has happened since. Throws, and undoes
@@ -49,9 +64,7 @@ export function undoEdit(erosion: ErosionHandle, edits: Named | readonly Named[]
   const live = liveOf(erosion);
   const all = [edits].flat();
   arrayOf(NAMED)("edits", all);
-  const queued = waitingChanges(live).filter(({ kind }) => kind.name === "edit");
-  const waiting = new Set(queued.map(({ shown }) => (shown as { id: number }).id));
-  const lost = all.find(({ id }) => mostBytesOf(live) === 0 || !waiting.has(id) && !historyOf(live).undoable.has(id));
+  const lost = all.find(({ id }) => !canUndo(live, id));
   if (lost) {
     throw new RangeError(
       `the edit of tick ${lost.atTick} cannot be undone: it has been already, or is of another world, or is past ` +
@@ -69,8 +82,7 @@ export function movedBy(erosion: ErosionHandle, edit: Named): Record<Material, n
   const live = liveOf(erosion);
   NAMED("edit", edit);
   const { grain, cellSize } = latticeOf(live);
-  const isUnderWay = live.queue.work && (waitingChanges(live)[0].shown as { id?: number })?.id === edit.id;
-  const moved = isUnderWay ? undefined : historyOf(live).deeds.get(edit.id)?.moved;
+  const moved = claimsOf(live).edit.has(edit.id) ? undefined : historyOf(live).deeds.get(edit.id)?.moved;
   const volume = grain * cellSize * cellSize;
   return moved && { sand: moved.sand * volume, soil: moved.soil * volume, rock: moved.rock * volume };
 }

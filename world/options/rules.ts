@@ -80,9 +80,6 @@ export const PACE_RULES: Rules<PaceOptions> = {
   changeThreshold: notNegative,
 };
 
-/** The rules of `LiveOptions`. */
-export const LIVE_RULES: Rules<LiveOptions> = { ...PHYSICS_RULES, ...PACE_RULES };
-
 /** The rules of `StateOptions`. */
 export const STATE_RULES: Rules<StateOptions> = {
   cellSize: scale,

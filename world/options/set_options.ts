@@ -1,5 +1,5 @@
 /** Changing a world's options as it runs. */
-import { checkOptions, pick } from "../../base/checks.ts";
+import { checkOptions, pick, type Rules } from "../../base/checks.ts";
 import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../../simulation/options.ts";
 import type { Work } from "../../base/work.ts";
 import { changePhysics } from "../../simulation/sea.ts";
@@ -7,7 +7,9 @@ import { assembleSweeps } from "../../simulation/simulation.ts";
 import { submit, tickOf, type Timing } from "../changes.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind } from "../live.ts";
-import { EROSION_RULES, LIVE_RULES, type LiveOptions, PACE_RULES, type PaceOptions } from "./rules.ts";
+import { EROSION_RULES, type LiveOptions, PACE_RULES, type PaceOptions } from "./rules.ts";
+
+const LIVE_RULES: Rules<LiveOptions> = { ...PHYSICS_RULES, ...PACE_RULES };
 
 /** New values for some options of the physics. */
 export const SET_OPTIONS: ChangeKind<"options", PhysicsOptions, void> = {

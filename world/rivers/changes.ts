@@ -17,11 +17,12 @@ import { channelOf } from "../../rivers/lookup.ts";
 import { bearsOn, boundsOf } from "../../rivers/reach.ts";
 import { asRiver, type River } from "../../rivers/river.ts";
 import { checkLength, highestIn, type Survey, survey } from "../../rivers/survey.ts";
-import type { Trough } from "../../rivers/trough.ts";
+import { LAYOUT, type Trough } from "../../rivers/trough.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import { claimId, enqueue } from "../changes.ts";
 import { chunksOf, loadedBounds } from "../chunks/chunks.ts";
 import { newEntity } from "../entities.ts";
+import { giveKey, KEY_RULE, type KeyOption } from "../keys.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { checkCellSize } from "../placement.ts";
 import { startInflows, stopInflows } from "../sources/inflows.ts";
@@ -42,7 +43,7 @@ import {
 import { siteFrom, siteOf } from "./site.ts";
 
 /** A call of `addRiver` as data. */
-export interface NewRiver {
+export interface NewRiver extends KeyOption {
   readonly id: number;
   readonly rivers: readonly River[];
   readonly ticks: number;
@@ -63,6 +64,7 @@ export const MIGRATION_RULE: Check = between(0, 10);
 const NEW_RIVER = objectWith({
   migration: optional(MIGRATION_RULE),
   id: count,
+  key: KEY_RULE,
   rivers: arrayOf((_, river) => void asRiver(river as River)),
   ticks: TICKS_RULE,
   flow: FLOW_RULE,
@@ -83,9 +85,16 @@ export const hasBed = ({ points }: River): boolean => points[0].bed !== undefine
 /** Makes a river's entity. */
 export function createRiverEntity(
   live: Live,
-  { id, since, channel }: { id: number; since: number; channel: Trough },
+  { id, since, channel, key }: { id: number; since: number; channel: Trough } & KeyOption,
 ): RiverRecord {
-  const river = { ...newEntity(RIVER_TYPE, id, () => enqueue(live, REMOVE_RIVER, { data: id })), id, since, channel };
+  const river: RiverRecord = {
+    ...newEntity(RIVER_TYPE, id, () => enqueue(live, REMOVE_RIVER, { data: id })),
+    id,
+    since,
+    channel,
+    likeness: () => [LAYOUT.X, LAYOUT.Y].map((axis) => river.channel.vertices[axis]).join(),
+  };
+  giveKey(live, river, key);
   claimId(live, id);
   showRiver(live, river);
   return river;
@@ -136,6 +145,7 @@ function* layRiver(live: Live, data: NewRiver, record: RiverRecord): Work {
   const migration = data.migration ? startMigration(live, courses, data.migration) : undefined;
   const river = yield* installRiver(live, {
     id,
+    key: data.key,
     channel,
     serial: rivers.count,
     courses,
@@ -159,8 +169,8 @@ export const ADD_RIVER: ChangeKind<"addRiver", NewRiver, RiverRecord> = {
     checkLength(data.rivers, unbounded, () => siteOf(live, chunksOf(live).list.reduce(union, NOWHERE)));
     prepareExtras(live.sim, ["channel"]);
   },
-  preview: (live, { id, rivers }, since) =>
-    createRiverEntity(live, { id, since, channel: channelOf(rivers.map(asRiver)) }),
+  preview: (live, { id, rivers, key }, since) =>
+    createRiverEntity(live, { id, since, key, channel: channelOf(rivers.map(asRiver)) }),
   apply: layRiver,
 };
 

@@ -8,6 +8,7 @@ import { checkLength, type Site, survey } from "../../rivers/survey.ts";
 import { eitherTiming, submit, type Timing, TIMING_RULES } from "../changes.ts";
 import { recordOf } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
+import { checkKeyIsFree, KEY_RULE, type KeyOption } from "../keys.ts";
 import type { Live } from "../live.ts";
 import { checkCellSize } from "../placement.ts";
 import { ADD_RIVER, FLOW_RULE, hasBed, MIGRATION_RULE, REMOVE_RIVER, TICKS_RULE } from "./changes.ts";
@@ -15,7 +16,7 @@ import { chunksCrossedBy, RIVER_TYPE, type RiverRecord } from "./rivers.ts";
 import { siteFrom } from "./site.ts";
 
 /** How a river enters a live world. */
-export interface AddRiverOptions extends Timing {
+export interface AddRiverOptions extends Timing, KeyOption {
   /** Ticks over which the ground sinks to the river's bed. Default 0: at once. */
   ticks?: number;
   /** Water from its source, as a share of what the channel carries, 0 to 100. Default 0; above 1 it floods. */
@@ -32,6 +33,7 @@ const RULES: Rules<AddRiverOptions> = {
   flow: FLOW_RULE,
   migration: MIGRATION_RULE,
   heightAt: callable,
+  key: KEY_RULE,
 };
 
 /** Asks the caller for every height that a survey of some rivers needs, as a function cannot be queued or saved. */
@@ -61,7 +63,8 @@ export function addRiver(
   timing?: Timing,
 ): number {
   const live = liveOf(erosion);
-  const { ticks = 0, flow = 0, migration, heightAt, atTick } = checkOptions(options, RULES);
+  const { ticks = 0, flow = 0, migration, heightAt, atTick, key } = checkOptions(options, RULES);
+  checkKeyIsFree(live, key);
   const given = asRivers(river);
   checkCellSize(live);
   const rivers = heightAt ? given.map((river) => fittedTo(river, siteFrom(live, heightAt))) : given;
@@ -71,7 +74,7 @@ export function addRiver(
     );
   }
   const answers = heightAt && answersOf(live, rivers, heightAt);
-  const data = { id: live.nextId, rivers, ticks, flow, answers, ...migration && { migration } };
+  const data = { id: live.nextId, rivers, ticks, flow, answers, key, ...migration && { migration } };
   return submit(live, ADD_RIVER, { data, timing: eitherTiming({ atTick }, timing) }).shown.eid;
 }
 

@@ -1,7 +1,7 @@
 /** Moves the ground from one shape of a river to the next. */
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
-import { grown, intersection, isEmpty, NOWHERE, union } from "../../grid/rect.ts";
+import { blockKey, grown, intersection, isEmpty, NOWHERE, type Rect, union } from "../../grid/rect.ts";
 import { bed, deposits, EXTRA } from "../../kernels/state.ts";
 import { cutPatch } from "../../rivers/cut.ts";
 import { bearsOn, boundsOf } from "../../rivers/reach.ts";
@@ -22,6 +22,9 @@ export interface Move {
   readonly strips: Trough;
 }
 
+/** Walls are found afresh in blocks of this many cells, which divide every size of tile. */
+const BLOCK = 32;
+
 /** How far the masks and structures keep a cell as it is, from 0 to 1. */
 export function heldAt({ sim }: Live, at: number): number {
   if (floorUnder(sim, at) > sim.arena.ints[at]) return 1;
@@ -39,11 +42,13 @@ export function* reshape(live: Live, { before, after, strips }: Move): Work {
   const grain = cellSize / GRAINS_PER_CELL;
   const top = ceilingOf(cellSize);
   const cells = grown(cellsOver(boundsOf(strips), lattice), 1);
+  /** The cells that have moved in each block. */
+  const moved = new Map<number, Rect>();
   for (const { tile } of partsOf(sim, cells)) {
     const part = { ...intersection(cells, tile.bounds), tile };
     if (isEmpty(part) || tile.paused || !bearsOn(strips, areaOf(part, lattice), top)) continue;
     const first = indexOf(sim, part, bed);
-    let changed = NOWHERE;
+    let hasChanged = false;
     const lower = (i: number, j: number, bar: number, isInside: boolean): void => {
       const { ints } = sim.arena;
       const at = first + (j - part.y) * sim.layout.stride + i - part.x;
@@ -63,11 +68,15 @@ export function* reshape(live: Live, { before, after, strips }: Move): Work {
       setDrift(sim, at, 0);
       if (allowed > 0) ints[at + toField(sim, deposits)] += allowed;
       ints[at + toField(sim, EXTRA.channel)] = is < bar && after.inChannel ? ints[at] - VOID : 0;
-      changed = union(changed, { x: i, y: j, columns: 1, rows: 1 });
+      const block = blockKey(Math.floor(i / BLOCK), Math.floor(j / BLOCK));
+      moved.set(block, union(moved.get(block) ?? NOWHERE, { x: i, y: j, columns: 1, rows: 1 }));
+      hasChanged = true;
     };
     yield* cutPatch(strips, { ...part, origin, cellSize, top, ground: () => top, lower });
-    if (isEmpty(changed)) continue;
-    commit(sim, tile);
+    if (hasChanged) commit(sim, tile);
+  }
+  // Only now that all of the ground has moved, or a wall on the border of two tiles would depend on their size.
+  for (const changed of moved.values()) {
     for (const chunk of loadedIn(chunksOf(live), changed)) chunk.edited = true;
     yield* findWalls(sim, changed);
   }

@@ -9,6 +9,7 @@ import { type Trough, troughOf } from "../../rivers/trough.ts";
 import { useExtras } from "../../simulation/simulation.ts";
 import { type Carved, type ChunkRecord, chunksIn, chunksOf } from "../chunks/chunks.ts";
 import { type Entity, idOf, retire, setComponent } from "../entities.ts";
+import { type KeyOption, takeKey } from "../keys.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { cellsOver, latticeOf } from "../placement.ts";
 import { carveInto, type Carving, ceilingOf } from "./carving.ts";
@@ -28,7 +29,7 @@ export interface RiverRecord extends Entity {
 }
 
 /** A river that has taken effect. */
-export interface LaidRiver extends Carving {
+export interface LaidRiver extends Carving, KeyOption {
   readonly id: number;
   /** How many rivers took effect before it. */
   readonly serial: number;
@@ -191,6 +192,7 @@ export function retireRiver(live: Live, river: RiverRecord): void {
   const { records, channels, crossing } = riversOf(live);
   records.delete(river.id);
   channels.delete(river);
+  takeKey(live, river);
   retire(live.entities, river);
   for (const chunk of chunksNear(live, river.channel)) {
     const rivers = crossing.get(chunk);
@@ -204,7 +206,7 @@ const plains = new WeakMap<readonly Course[], Float64Array[]>();
 /** Puts a river whose courses are set into effect, in place of any that has its id. */
 export function* installRiver(
   live: Live,
-  { id, serial, channel, courses, stepsLeft, migration }: Omit<LaidRiver, keyof Carving | "reach">,
+  { id, key, serial, channel, courses, stepsLeft, migration }: Omit<LaidRiver, keyof Carving | "reach">,
 ): Work<LaidRiver> {
   const { records, laid, reaches, sinking, migrating } = riversOf(live);
   const { cellSize } = latticeOf(live);
@@ -214,7 +216,8 @@ export function* installRiver(
   const trough = yield* troughOf([...courses.map(channelLine), ...surroundings]);
   const lobes = yield* lobesOf(courses, cellSize);
   const reach = reachOf(trough, { cellSize, ceiling: ceilingOf(cellSize) });
-  const river = { id, serial, channel, courses, heads: headsOf(courses), trough, lobes, reach, stepsLeft, migration };
+  const heads = headsOf(courses);
+  const river = { id, key, serial, channel, courses, heads, trough, lobes, reach, stepsLeft, migration };
   const old = laid.get(id);
   if (old) reaches.delete(old);
   if (old) sinking.delete(old);

@@ -19,12 +19,13 @@ import { complete } from "../../base/work.ts";
 import type { Course } from "../../rivers/levels.ts";
 import { RIVER_TYPES } from "../../rivers/river.ts";
 import { LAYOUT, troughOf } from "../../rivers/trough.ts";
+import { KEY_RULE } from "../keys.ts";
 import type { SavePart } from "../save_part.ts";
 import { checkUnused, createRiverEntity, MIGRATION_RULE } from "./changes.ts";
 import { installRiver, type LaidRiver, riversOf } from "./rivers.ts";
 
 /** A river in effect. `outline` is the vertices of its channel. */
-export type SavedRiver = Pick<LaidRiver, "id" | "serial" | "stepsLeft" | "courses" | "migration"> & {
+export type SavedRiver = Pick<LaidRiver, "id" | "key" | "serial" | "stepsLeft" | "courses" | "migration"> & {
   outline: Float64Array;
 };
 
@@ -59,7 +60,8 @@ const COURSE: Check = (name, value) => {
 
 const RIVER: Check = (name, value) => {
   objectWith({ id: count, serial: count, stepsLeft: count, outline: VERTICES, courses: arrayOf(COURSE) })(name, value);
-  const { migration, courses } = value as SavedRiver;
+  const { migration, courses, key } = value as SavedRiver;
+  KEY_RULE(`${name}.key`, key);
   if (migration === undefined) return;
   const lists = { guides: arrayOf(COURSE), lines: arrayOf(later), oxbows: arrayOf(notNegative) };
   objectWith({ rate: MIGRATION_RULE, years: notNegative, ...lists })(`${name}.migration`, migration);
@@ -76,8 +78,8 @@ const RIVER: Check = (name, value) => {
 export const RIVERS_PART: SavePart<{ count: number; laid: SavedRiver[] }> = {
   save(live) {
     const { count, laid } = riversOf(live);
-    const saved = ({ id, serial, stepsLeft, courses, channel, migration }: LaidRiver): SavedRiver => (
-      { id, serial, stepsLeft, courses, outline: channel.vertices, ...migration && { migration } }
+    const saved = ({ id, key, serial, stepsLeft, courses, channel, migration }: LaidRiver): SavedRiver => (
+      { id, key, serial, stepsLeft, courses, outline: channel.vertices, ...migration && { migration } }
     );
     return { count, laid: Array.from(laid.values(), saved) };
   },
@@ -87,7 +89,8 @@ export const RIVERS_PART: SavePart<{ count: number; laid: SavedRiver[] }> = {
     riversOf(live).count = saved.count;
     for (const { id, outline, ...river } of saved.laid) {
       checkUnused(live, id);
-      const { channel } = createRiverEntity(live, { id, since: live.sim.tick, channel: complete(troughOf([outline])) });
+      const channel = complete(troughOf([outline]));
+      createRiverEntity(live, { id, key: river.key, since: live.sim.tick, channel });
       complete(installRiver(live, { ...river, id, channel }));
     }
   },

@@ -1,17 +1,17 @@
 /** The chunks of a mark, and the return to them. */
 import type { Rect } from "../../grid/rect.ts";
 import { HEIGHTS } from "../../kernels/view.ts";
-import { chunksOf, keyOf, SHOW_AGAIN } from "../chunks/chunks.ts";
+import { chunksOf, keyOf, type Past, pastOf, SHOW_AGAIN } from "../chunks/chunks.ts";
 import { createChunk, markLoaded, type Outline, retireChunk } from "../chunks/lifecycle.ts";
 import type { Live } from "../live.ts";
 
 /** A loaded chunk, as a mark has it. */
-export type MarkedChunk = Outline & { readonly edited: boolean };
+export type MarkedChunk = Outline & Past;
 
 /** The loaded chunks. */
 export function markChunks(live: Live): MarkedChunk[] {
-  return Array.from(chunksOf(live).loaded.values(), ({ x, y, columns, rows, absent, edited, arrays }) => (
-    { x, y, columns, rows, absent, edited, heights: absent && arrays[HEIGHTS].slice() }
+  return Array.from(chunksOf(live).loaded.values(), ({ x, y, columns, rows, absent, edited, freshPools, arrays }) => (
+    { x, y, columns, rows, absent, edited, freshPools, heights: absent && arrays[HEIGHTS].slice() }
   ));
 }
 
@@ -31,7 +31,7 @@ export function rewindChunks(live: Live, marked: readonly MarkedChunk[]): void {
   for (const [key, outline] of wanted) {
     const chunk = chunks.byKey.get(key) ?? createChunk(live, outline);
     const isNew = chunk.parts.length === 0;
-    chunk.edited = outline.edited;
+    Object.assign(chunk, pastOf(outline));
     if (!isNew && chunk.parts.every(({ tile }) => live.sim.list[tile.slot] === tile)) chunks.loaded.set(key, chunk);
     else markLoaded(live, chunk);
     if (isNew) chunk.shownAt = SHOW_AGAIN;

@@ -11,13 +11,15 @@ import { CHUNK_TYPE, chunksOf, keyOf } from "../chunks/chunks.ts";
 import { showMasks } from "../chunks/masks.ts";
 import { publishAll } from "../chunks/publish.ts";
 import { dropPreviews } from "../edits/preview.ts";
-import { announce, handOver, retire, setComponent } from "../entities.ts";
+import { announce, retire, setComponent } from "../entities.ts";
 import type { ErosionHandle } from "../handle.ts";
 import type { Live, Queued } from "../live.ts";
 import { refereeOf } from "../referee/reports.ts";
 import type { PartReader, SavePart } from "../save_part.ts";
 import { type Basics, basicsOf } from "../saves/basics.ts";
 import { PARTS } from "../saves/parts.ts";
+import { chunksBeingStored, type StoredChunk } from "../streaming/store_chunk.ts";
+import { succeed } from "../succession.ts";
 import { followTick, settled } from "../ticking/ticks.ts";
 import { markChunks, type MarkedChunk, rewindChunks } from "./chunks.ts";
 
@@ -41,8 +43,8 @@ interface Moment {
 
 const moments = new WeakMap<Mark, Moment>();
 
-/** The snapshot has the cells and the ledger. The other parts write no planes. */
-const { chunks: _, ledger: _ledger, ...UNPACKED } = PARTS;
+/** The snapshot has the cells and the ledgers. The other parts write no planes. */
+const { chunks: _, ledger: _ledger, water: _water, ...UNPACKED } = PARTS;
 const AS_IT_IS = { unpacked: (_, content) => content, isTrusted: true } as PartReader;
 
 /** Notes the world as it is, in memory, for `rewindTerrain`. It finishes the tick under way first. */
@@ -108,8 +110,10 @@ function rewindFeatures(live: Live, { basics, chunks, parts }: Moment): void {
  * Takes the world back to a mark, tick and waiting changes included. Entities that it had then keep their ids and the
  * game's components, and chunks get `Changed` only where they differ. One that has been removed since comes back with a
  * new id.
+ *
+ * Returns the chunks that were waiting to be stored at the mark, as `loadTerrain` does.
  */
-export function rewindTerrain(erosion: ErosionHandle, mark: Mark): void {
+export function rewindTerrain(erosion: ErosionHandle, mark: Mark): StoredChunk[] {
   const moment = moments.get(mark);
   if (!moment) throw new TypeError(`the mark must be from markTerrain and not released, but is ${show(mark)}`);
   const live = settled(erosion);
@@ -127,7 +131,9 @@ export function rewindTerrain(erosion: ErosionHandle, mark: Mark): void {
   const { history } = refereeOf(live);
   while (history.length > 0 && history.at(-1)!.tick > live.sim.tick) history.pop();
   publishAll(live);
-  handOver(live.entities, live.entities, () => true);
+  succeed(live, live);
   followTick(live);
+  const stored = chunksBeingStored(live);
   announce(live.entities);
+  return stored;
 }

@@ -1,4 +1,4 @@
-/** The part of a save that belongs to no feature: the tick, the options, the placement and the ledger. */
+/** The part of a save that belongs to no feature: the tick, the options and the placement. */
 import {
   arrayOf,
   checkFields,
@@ -14,8 +14,6 @@ import {
 } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
 import { EXTRA, type Extra } from "../../kernels/state.ts";
-import { COUNTED } from "../../kernels/expression.ts";
-import { countOf } from "../../simulation/ledger.ts";
 import {
   type Physics,
   PHYSICS_RULES,
@@ -23,11 +21,10 @@ import {
   TERRAIN_RULES,
   type TerrainOptions,
 } from "../../simulation/options.ts";
-import { setPhysics, type Simulation, useExtras } from "../../simulation/simulation.ts";
+import { setPhysics, useExtras } from "../../simulation/simulation.ts";
 import { createLive } from "../create.ts";
 import type { Host, Live } from "../live.ts";
 import { CHUNK_SIZE_RULE, STATE_RULES, type StateOptions } from "../options/rules.ts";
-import type { SavePart } from "../save_part.ts";
 
 /** What a world is made from before any feature's part is loaded. */
 export interface Basics {
@@ -84,24 +81,3 @@ export function liveFrom(host: Host, saved: Basics): Live {
   useExtras(live.sim, extras);
   return live;
 }
-
-type Term = keyof Simulation["ledger"];
-
-const TERMS: readonly Term[] = ["loaded", "unloaded", "edited", ...COUNTED];
-const GRAINS = rule("a whole number in a string", (value) => typeof value === "string" && /^-?\d{1,40}$/.test(value));
-
-/** The ledger's running totals. It is loaded just after the chunks, and must account for their every grain. */
-export const LEDGER_PART: SavePart<Record<Term, string>> = {
-  save({ sim }) {
-    const totals = { ...sim.ledger };
-    for (const tile of sim.list) for (const term of COUNTED) totals[term] += countOf(sim, tile, term);
-    return Object.fromEntries(TERMS.map((term) => [term, `${totals[term]}`])) as Record<Term, string>;
-  },
-  load({ sim: { ledger } }, saved): void {
-    objectWith(Object.fromEntries(TERMS.map((term) => [term, GRAINS])))("ledger", saved);
-    const present = ledger.loaded;
-    for (const term of TERMS) ledger[term] = BigInt(saved[term]);
-    const error = present + ledger.exported + ledger.unloaded - ledger.loaded - ledger.edited - ledger.uplifted;
-    if (error !== 0n) throw new RangeError(`its cells and its ledger differ by ${error} grains`);
-  },
-};

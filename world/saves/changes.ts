@@ -2,9 +2,10 @@
 import { arrayOf, count, objectWith, oneOf } from "../../base/checks.ts";
 import { SET_AREA } from "../area/active_area.ts";
 import { enqueue, waitingChanges } from "../changes.ts";
-import { ADD_CHUNK } from "../chunks/add.ts";
+import { addSavedChunk } from "../chunks/add.ts";
 import { REMOVE_CHUNK } from "../chunks/lifecycle.ts";
 import { EDIT } from "../edits/edit_terrain.ts";
+import { FORGET_EDITS } from "../edits/pending.ts";
 import type { ChangeKind, ChangeName } from "../live.ts";
 import { SET_OPTIONS } from "../options/set_options.ts";
 import { ADD_RIVER, REMOVE_RIVER } from "../rivers/changes.ts";
@@ -20,7 +21,7 @@ import { RESTORE_CHUNK, STORE_CHUNK } from "../streaming/store_chunk.ts";
 export const CHANGES: { readonly [Name in ChangeName]: ChangeKind<Name> } = {
   options: SET_OPTIONS,
   area: SET_AREA,
-  addChunk: ADD_CHUNK,
+  addChunk: addSavedChunk(),
   removeChunk: REMOVE_CHUNK,
   storeChunk: STORE_CHUNK,
   restoreChunk: RESTORE_CHUNK,
@@ -28,6 +29,7 @@ export const CHANGES: { readonly [Name in ChangeName]: ChangeKind<Name> } = {
   stream: STREAM_CHUNK,
   edit: EDIT,
   undo: UNDO,
+  forgetEdits: FORGET_EDITS,
   build: BUILD,
   demolish: DEMOLISH,
   sensor: PLACE_SENSOR,

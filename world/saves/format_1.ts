@@ -1,5 +1,5 @@
 /**
- * Brings the JSON of a format 1 world to the present format. Format 1 held sources and the active area in cells and
+ * Brings the JSON of a format 1 world to format 2. Format 1 held sources and the active area in cells and
  * grains, had other names for its changes, and lacked some options.
  */
 import {
@@ -18,7 +18,8 @@ import {
 } from "../../base/checks.ts";
 import { grainHeight } from "../../grid/fixed_point.ts";
 import { resolvePhysics } from "../../simulation/options.ts";
-import { type Source, weightOf } from "../../simulation/sources.ts";
+import { weightOf } from "../../simulation/disc_weight.ts";
+import type { Source } from "../../simulation/sources.ts";
 import type { Circle } from "../../simulation/tiles.ts";
 import { inWorld, type Lattice } from "../placement.ts";
 import type { SavedRiver } from "../rivers/saved.ts";
@@ -26,7 +27,7 @@ import type { Inflow, InflowGroup } from "../sources/inflows.ts";
 import type { Basics } from "./basics.ts";
 import type { SavedChange } from "./changes.ts";
 import { NO_STREAM } from "../streaming/state.ts";
-import type { WorldSave } from "./parts.ts";
+import type { Format2 } from "./format_2.ts";
 
 interface OldWell {
   readonly id: number;
@@ -48,7 +49,7 @@ type OldChange =
   );
 
 /** Rivers and wells refer to `sources` by place. */
-interface Format1 extends Basics, Pick<WorldSave, "chunks" | "ledger"> {
+interface Format1 extends Basics, Pick<Format2, "chunks" | "ledger"> {
   readonly activeArea: readonly Circle[] | null;
   readonly riverCount: number;
   readonly sources: readonly Source[];
@@ -87,7 +88,7 @@ function inflowOf(kind: Inflow["kind"], source: Source, lattice: Lattice): Inflo
   const { depth, drift = { x: 0, y: 0, from: 0, until: 0 } } = source;
   const disc = { ...inWorld(source, lattice), radius: source.radius * cellSize };
   if (kind !== "storm") {
-    return { kind, ...disc, flow: Math.abs(depth) * weightOf(source, source.radius) * grain * cellSize * cellSize };
+    return { kind, ...disc, flow: Math.abs(depth) * weightOf(source) * grain * cellSize * cellSize };
   }
   const velocity = { x: drift.x * cellSize, y: drift.y * cellSize };
   return { kind, ...disc, rain: depth * grain, velocity, ticks: drift.until - drift.from };
@@ -148,7 +149,7 @@ function changeOf(
 }
 
 /** Checks only what it reads. The rest is checked as it is loaded. */
-export function fromFormat1(content: unknown): WorldSave {
+export function fromFormat1(content: unknown): Format2 {
   FORMAT_1("save", content);
   const old = content as Format1;
   const { origin, physics: { cellSize, verticalScale }, activeArea, riverCount, rivers, wells, queue } = old;

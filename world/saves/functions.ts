@@ -4,14 +4,20 @@ import { asBytes, refusingDamage, SaveReader, SaveWriter } from "../../saves/con
 import { chunksOf } from "../chunks/chunks.ts";
 import { publishAll } from "../chunks/publish.ts";
 import { closeLive } from "../create.ts";
+import { announce } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { Host, Live } from "../live.ts";
 import type { SavePart } from "../save_part.ts";
 import { chunksBeingStored, type StoredChunk } from "../streaming/store_chunk.ts";
+import { succeed } from "../succession.ts";
 import { settled } from "../ticking/ticks.ts";
 import { basicsOf, liveFrom } from "./basics.ts";
 import { fromFormat1 } from "./format_1.ts";
+import { fromFormat2 } from "./format_2.ts";
 import { PARTS, type WorldSave } from "./parts.ts";
+
+/** Each brings the JSON of one format to that of the next. */
+const MIGRATIONS: readonly ((content: unknown) => unknown)[] = [fromFormat1, fromFormat2];
 
 const eachPart = (): [keyof typeof PARTS, SavePart<unknown>][] => Object.entries(PARTS) as never;
 
@@ -29,7 +35,7 @@ export function saveTerrain(erosion: ErosionHandle): Uint8Array {
 
 /** The world that a save holds, which neither the game nor bitecs knows of yet. */
 function build(host: Host, reader: SaveReader): Live {
-  const saved = reader.version === 1 ? fromFormat1(reader.content) : reader.content as WorldSave;
+  const saved = MIGRATIONS.slice(reader.version - 1).reduce((save, step) => step(save), reader.content) as WorldSave;
   const live = liveFrom(host, saved);
   try {
     for (const [name, part] of eachPart()) part.load(live, saved[name], reader);
@@ -42,7 +48,7 @@ function build(host: Host, reader: SaveReader): Live {
 }
 
 /**
- * Replaces everything in a world with a save's, and makes new entities for it. The world keeps only its pace, its workers
+ * Replaces everything in a world with a save's. What is in both keeps its entity. The world keeps only its pace, its workers
  * and its `stopAtTick`. A save that is truncated, corrupt or too new is refused, and the world stays as it was.
  *
  * Returns the chunks that were still waiting to be stored when it was saved.
@@ -53,5 +59,7 @@ export function loadTerrain(erosion: ErosionHandle, save: Uint8Array | ArrayBuff
   const live = refusingDamage(() => build(old.host, reader));
   const stored = chunksBeingStored(live);
   closeLive(old, live);
+  succeed(old, live);
+  announce(old.entities, live.entities);
   return stored;
 }

@@ -15,6 +15,7 @@ import type { Point } from "../../grid/grid.ts";
 import { water } from "../../kernels/state.ts";
 import { toField } from "../../simulation/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
+import { enqueue } from "../changes.ts";
 import { type ChangeKind, type Feature, type Live, type Service, stateOf } from "../live.ts";
 import { inCells, latticeOf } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
@@ -57,7 +58,16 @@ export const POST_RULES: Record<keyof Post, Check> = {
   buryDepth: optional(notNegative),
 };
 
-const SENSORS: Feature<Sensors> = { create: () => ({ posts: new Map(), sensing: new Map() }) };
+const SENSORS: Feature<Sensors> = {
+  create: () => ({ posts: new Map(), sensing: new Map() }),
+  // A reset ends those too that came with a save, and that no entity has taken up.
+  broughtForward(live, { posts }): void {
+    for (const [key, sensor] of posts) {
+      posts.set(key, { ...sensor, since: 0 });
+      enqueue(live, PLACE_SENSOR, { data: { key, post: null } });
+    }
+  },
+};
 
 /** A world's sensors. */
 export const sensorsOf = (live: Live): Sensors => stateOf(live, SENSORS);

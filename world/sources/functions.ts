@@ -5,13 +5,14 @@ import { DEPTH_LIMIT } from "../../kernels/evaporation.ts";
 import { submit, tickOf, type Timing } from "../changes.ts";
 import { recordOf } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
+import { checkKeepsKey, checkKeyIsFree, KEY_RULE, type KeyOption } from "../keys.ts";
 import type { Live } from "../live.ts";
 import { checkCellSize, latticeOf } from "../placement.ts";
 import { type Inflow, radiusRule, type Well } from "./inflows.ts";
 import { ADD_SOURCE, REMOVE_SOURCE, SOURCE_TYPE, type SourceRecord, UPDATE_SOURCE } from "./sources.ts";
 
 /** A spring or a drain, at a position in world units. */
-export interface SpringOptions extends Point {
+export interface SpringOptions extends Point, KeyOption {
   /** The volume in a tick: height units times square world units. */
   flow: number;
   /** In world units. Default: one and a half cells. */
@@ -19,7 +20,7 @@ export interface SpringOptions extends Point {
 }
 
 /** A storm, at a position in world units. */
-export interface StormOptions extends Point {
+export interface StormOptions extends Point, KeyOption {
   /** In world units. */
   radius: number;
   /** Depth in a tick at its middle, in height units, on top of the world's own rain. */
@@ -36,6 +37,7 @@ const SPRING_RADIUS = 1.5;
 const FOREVER = 2 ** 52;
 
 function addInflow(live: Live, inflow: Inflow, timing?: Timing): number {
+  checkKeyIsFree(live, inflow.key);
   return submit(live, ADD_SOURCE, { data: { id: live.nextId, inflow }, timing }).shown.record.eid;
 }
 
@@ -43,13 +45,14 @@ function wellOf(live: Live, kind: Well["kind"], options: SpringOptions): Well {
   checkCellSize(live);
   const lattice = latticeOf(live);
   const { cellSize, grain } = lattice;
-  const { x, y, flow, radius = SPRING_RADIUS * cellSize } = checkFields(options, {
+  const { x, y, flow, key, radius = SPRING_RADIUS * cellSize } = checkFields(options, {
     x: finite,
     y: finite,
     flow: between(0, DEPTH_LIMIT * grain * cellSize * cellSize),
     radius: optional(radiusRule(lattice)),
+    key: KEY_RULE,
   });
-  return { kind, x, y, radius, flow };
+  return { kind, x, y, radius, flow, key };
 }
 
 /** Makes an entity that gives water in every tick, and returns its id. */
@@ -67,15 +70,16 @@ export function addDrain(erosion: ErosionHandle, options: SpringOptions, timing?
 function stormOf(live: Live, options: StormOptions): Inflow {
   checkCellSize(live);
   const { cellSize, verticalScale } = live.sim.physics;
-  const { x, y, radius, rain, velocity = { x: 0, y: 0 }, ticks = FOREVER } = checkFields(options, {
+  const { x, y, radius, rain, key, velocity = { x: 0, y: 0 }, ticks = FOREVER } = checkFields(options, {
     x: finite,
     y: finite,
     radius: radiusRule(latticeOf(live)),
     rain: between(0, cellSize / verticalScale),
     velocity: optional(point),
     ticks: optional(count),
+    key: KEY_RULE,
   });
-  return { kind: "storm", x, y, radius, rain, velocity: { x: velocity.x, y: velocity.y }, ticks };
+  return { kind: "storm", x, y, radius, rain, velocity: { x: velocity.x, y: velocity.y }, ticks, key };
 }
 
 /** Makes an entity that rains on a moving disc, and returns its id. */
@@ -88,13 +92,14 @@ export function addStorm(erosion: ErosionHandle, options: StormOptions, timing?:
 export function updateSource(
   erosion: ErosionHandle,
   eid: number,
-  changed: Partial<SpringOptions & StormOptions>,
+  changed: Partial<Omit<SpringOptions & StormOptions, "key">>,
   timing?: Timing,
 ): void {
   const live = liveOf(erosion);
   const { id, inflow: old, since, born } = recordOf<SourceRecord>(live.entities, eid, SOURCE_TYPE);
   const atTick = tickOf(live, timing, born);
   anObject("options", changed);
+  checkKeepsKey(changed as KeyOption);
   const given = Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined));
   let inflow: Inflow;
   if (old.kind === "storm") {

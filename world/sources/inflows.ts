@@ -1,19 +1,20 @@
 /** The water that springs, drains, storms and rivers give and take in every tick. It is kept in world units. */
 import { between, type Check, count, finite, notNegative, objectWith, oneOf, point } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import { type ActiveSource, addSource, dropSource, type Source, weightOf } from "../../simulation/sources.ts";
+import { type ActiveSource, addSource, dropSource, type Source } from "../../simulation/sources.ts";
+import { KEY_RULE, type KeyOption } from "../keys.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { inCells, type Lattice, latticeOf, lengthInCells } from "../placement.ts";
 
 /** A disc that gives or takes a volume in every tick. */
-export interface Well extends Point {
+export interface Well extends Point, KeyOption {
   readonly kind: "spring" | "drain";
   readonly radius: number;
   readonly flow: number;
 }
 
 /** A disc of rain that moves, and lasts some ticks. */
-export interface Storm extends Point {
+export interface Storm extends Point, KeyOption {
   readonly kind: "storm";
   readonly radius: number;
   readonly rain: number;
@@ -44,7 +45,7 @@ export const radiusOf = ({ radius }: Inflow, { cellSize }: Lattice): number => M
 /** The rule for an inflow from a change or a save. */
 export const inflowRule = (lattice: Lattice): Check => (name, value) => {
   const kind = oneOf(["spring", "drain", "storm"]);
-  objectWith({ kind, x: finite, y: finite, radius: radiusRule(lattice) })(name, value);
+  objectWith({ kind, x: finite, y: finite, radius: radiusRule(lattice), key: KEY_RULE })(name, value);
   const isStorm = (value as Inflow).kind === "storm";
   objectWith(isStorm ? { rain: notNegative, velocity: point, ticks: count } : { flow: notNegative })(name, value);
 };
@@ -58,8 +59,8 @@ function sourceOf(inflow: Inflow, since: number, lattice: Lattice): Source {
     const drift = { x: lengthInCells(x, cellSize), y: lengthInCells(y, cellSize), from: since, until: since + ticks };
     return { ...centre, radius, depth: rain / grain, drift };
   }
-  const depth = inflow.flow / grain / cellSize / cellSize / weightOf(centre, radius);
-  return { ...centre, radius, depth: inflow.kind === "drain" ? -depth : depth };
+  const flow = inflow.flow / grain / cellSize / cellSize;
+  return { ...centre, radius, depth: 0, flow: inflow.kind === "drain" ? -flow : flow };
 }
 
 /** The groups in effect, by id, in the order that they pour. */

@@ -2,6 +2,7 @@
 import { arrayOf, count, objectWith, oneOf } from "../../base/checks.ts";
 import { claimId, enqueue, overrule } from "../changes.ts";
 import { type Entity, newEntity, retire, setComponent } from "../entities.ts";
+import { giveKey, takeKey } from "../keys.ts";
 import { type ChangeKind, type Feature, type Live, stateOf } from "../live.ts";
 import { checkCellSize, latticeOf } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
@@ -69,11 +70,13 @@ const SOURCES: Feature<Sources> = {
 
 function createSource(live: Live, source: Pick<SourceRecord, "id" | "inflow" | "since">): SourceRecord {
   const { records, storms } = stateOf(live, SOURCES);
-  const record = {
+  const record: SourceRecord = {
     ...newEntity(SOURCE_TYPE, source.id, () => enqueue(live, REMOVE_SOURCE, { data: source.id })),
     ...source,
     born: source.since,
+    likeness: () => [record.inflow.kind, record.inflow.x, record.inflow.y].join(),
   };
+  giveKey(live, record, source.inflow.key);
   claimId(live, record.id);
   records.set(record.id, record);
   if (record.inflow.kind === "storm") storms.add(record);
@@ -134,6 +137,7 @@ export const REMOVE_SOURCE: ChangeKind<"removeSource", number, void> = {
     const record = sourceWith(live, id);
     records.delete(id);
     storms.delete(record);
+    takeKey(live, record);
     retire(live.entities, record);
   },
   apply(live, id): void {

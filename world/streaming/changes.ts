@@ -1,19 +1,22 @@
 /** The changes by which chunks follow the viewers. */
 import { arrayOf, objectWith, size } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
+import { toGrains } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
-import { driftAt, eachGroundCell } from "../../simulation/cells.ts";
 import { part } from "../../simulation/frontier/parting.ts";
 import { grainOf } from "../../simulation/options.ts";
+import { sourcesOver } from "../../simulation/sources.ts";
 import type { Circle } from "../../simulation/tiles.ts";
 import { enqueue, waitingChanges } from "../changes.ts";
-import { type ChunkRecord, chunksOf, keyOf, nameChunk, UNCARVED } from "../chunks/chunks.ts";
+import { type ChunkRecord, chunksOf, keyOf, nameChunk } from "../chunks/chunks.ts";
 import { chunkCells, expectChunk, loadChunk, makeRoom, retireChunk, unloadChunk } from "../chunks/lifecycle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { loadFile, packChunk, readFile } from "./chunk_file.ts";
+import { startRivers } from "./fresh_ground.ts";
+import { hasChanged, lighten, poolsOf } from "./leaving.ts";
 import { isWithin, placesWithin, viewerRule, viewersInCells } from "./reach.ts";
 import { streamOf } from "./state.ts";
-import { report, shelve, type Streamer, streamers, supply, write } from "./supply.ts";
+import { report, shelve, type Streamer, streamers, suppliedOf, supply, write } from "./supply.ts";
 
 const viewersOf = (live: Live): Circle[] => viewersInCells(live, streamOf(live).viewers);
 
@@ -35,37 +38,33 @@ export function chunksOutOfReach(live: Live): ChunkRecord[] {
 
 function* arrive(live: Live, streamer: Streamer, place: Point): Work {
   const key = keyOf(chunksOf(live), place);
-  const { ground, bytes } = streamer.supplied.get(key)!;
+  const { ground, bytes } = suppliedOf(live).get(key)!;
   if (!ground && !bytes) return;
   try {
     makeRoom(live, { ...place, columns: live.chunkSize, rows: live.chunkSize });
   } catch (cause) {
-    streamer.supplied.set(key, place);
+    suppliedOf(live).set(key, place);
     return report(streamer, `${nameChunk(live, place)} cannot be loaded`, cause);
   }
-  streamer.supplied.delete(key);
+  suppliedOf(live).delete(key);
   streamOf(live).shelved.delete(key);
   const chunk = expectChunk(live, ground ?? readFile(live, bytes!), live.sim.tick);
   yield;
-  yield* ground ? loadChunk(live, chunk, { ground, carved: UNCARVED }) : loadFile(live, chunk, bytes!);
-}
-
-function* hasMoved({ sim }: Live, chunk: ChunkRecord, depth: number): Work<boolean> {
-  let farthest = 0;
-  for (const cells of chunk.parts) {
-    yield* eachGroundCell(sim, cells, (_i, _j, at) => {
-      farthest = Math.max(farthest, Math.abs(driftAt(sim, at)));
-    });
-  }
-  return farthest * grainOf(sim.physics) > depth;
+  if (!ground) return yield* loadFile(live, chunk, bytes!);
+  const { physics } = live.sim;
+  chunk.freshPools = yield* poolsOf(ground, toGrains(streamer.seaLevel ?? -Infinity, grainOf(physics)));
+  yield* startRivers(ground, physics);
+  yield* loadChunk(live, chunk, { ground });
 }
 
 function* leave(live: Live, streamer: Streamer, chunk: ChunkRecord): Work {
-  retireChunk(live, chunk, live.sim.tick);
-  streamer.supplied.delete(keyOf(chunksOf(live), chunk));
-  const hasSource = live.sim.sources.index.overlapping(chunk).some(({ drift }) => !drift);
-  const isKept = chunk.edited || hasSource || (yield* hasMoved(live, chunk, streamer.storeDepth));
-  yield* part(live.sim, chunk);
+  const { sim } = live;
+  retireChunk(live, chunk, sim.tick);
+  suppliedOf(live).delete(keyOf(chunksOf(live), chunk));
+  const isWorkedOn = chunk.edited || sourcesOver(sim, chunk).some(({ drift }) => !drift);
+  const isKept = isWorkedOn || (yield* hasChanged(sim, chunk, streamer.storeDepth));
+  yield* part(sim, chunk);
+  if (isKept && !isWorkedOn) yield* lighten(sim, chunk);
   if (isKept) write(live, streamer, shelve(live, chunk, yield* packChunk(live, chunk)));
   yield* unloadChunk(live, chunk);
 }
@@ -78,7 +77,7 @@ export const STREAM_CHUNK: ChangeKind<"stream", Point, void> = {
   waits(live, place, hurry): boolean {
     const streamer = streamers.get(live.host);
     if (!streamer) return true;
-    const lacksChunk = (): boolean => isWanted(live, place) && !streamer.supplied.has(keyOf(chunksOf(live), place));
+    const lacksChunk = (): boolean => isWanted(live, place) && !suppliedOf(live).has(keyOf(chunksOf(live), place));
     if (hurry && lacksChunk()) { for (const promise of supply(live, streamer, place, 0)) if (promise) break; }
     return lacksChunk();
   },

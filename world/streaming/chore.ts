@@ -9,7 +9,7 @@ import { type Feature, type Live, phaseOf, stateOf } from "../live.ts";
 import { chunksOutOfReach, isVacant, scheduled, STREAM_CHUNK } from "./changes.ts";
 import { isWithin, placesWithin, RADIUS, viewerRule, viewersInCells } from "./reach.ts";
 import { streamOf } from "./state.ts";
-import { report, type Streamer, supply, write } from "./supply.ts";
+import { report, type Streamer, suppliedOf, supply, write } from "./supply.ts";
 
 /** How far a world's chore has come. None of it is state. */
 interface Chore {
@@ -49,7 +49,6 @@ export const lacksStore = (live: Live, { store }: Pick<Streamer, "store">): bool
 /** Takes up a world that is new or has been loaded. */
 function begin(live: Live, streamer: Streamer): void {
   const state = streamOf(live);
-  streamer.supplied.clear();
   if (state.landscape && state.landscape !== markOf(streamer)) {
     report(streamer, "new chunks will not fit", ANOTHER_LANDSCAPE);
   }
@@ -79,10 +78,10 @@ function readViewers(live: Live, streamer: Streamer): readonly Circle[] {
 }
 
 /** Outside lockstep, queues the loads that are ready and the unloads that are due. */
-function queueChanges(live: Live, { supplied }: Streamer, viewers: readonly Circle[]): void {
+function queueChanges(live: Live, viewers: readonly Circle[]): void {
   const chunks = chunksOf(live);
   const queued = new Set(scheduled(live).map((place) => keyOf(chunks, place)));
-  const ready = [...supplied.values()].filter(({ ground, bytes }) => ground ?? bytes);
+  const ready = [...suppliedOf(live).values()].filter(({ ground, bytes }) => ground ?? bytes);
   const arriving = ready.filter((place) => isVacant(live, place) && isWithin(live, viewers, place, "load"));
   for (const { x, y } of [...chunksOutOfReach(live), ...arriving]) {
     if (!queued.has(keyOf(chunks, { x, y }))) enqueue(live, STREAM_CHUNK, { data: { x, y } });
@@ -101,16 +100,16 @@ export function plan(live: Live, streamer: Streamer): void {
   const roughly = viewers.flatMap(Object.values).map((cells) => Math.round(cells / (REPLAN * live.chunkSize)));
   const { changes, head } = live.queue;
   const waiting = streamer.lockstep ? changes.length - head : 0;
-  const situation = `${roughly} ${chunks.list.length} ${chunks.pending.size} ${streamer.supplied.size} ${waiting}`;
+  const situation = `${roughly} ${chunks.list.length} ${chunks.pending.size} ${suppliedOf(live).size} ${waiting}`;
   if (situation === chore.plannedFor && (chore.tasks.size > 0 || chore.toSupply.length > 0 || !isHeldUp(live))) return;
   chore.plannedFor = situation;
   state.viewers = latest;
-  for (const [key, place] of streamer.supplied) {
-    if (!isWithin(live, viewers, place, "bake")) streamer.supplied.delete(key);
+  for (const [key, place] of suppliedOf(live)) {
+    if (!isWithin(live, viewers, place, "bake")) suppliedOf(live).delete(key);
   }
   const due = scheduled(live).filter((place) => isWithin(live, viewers, place, "load"));
   chore.toSupply = [...due, ...placesWithin(live, viewers, "bake")].reverse();
-  if (!streamer.lockstep) queueChanges(live, streamer, viewers);
+  if (!streamer.lockstep) queueChanges(live, viewers);
 }
 
 /** Does a slice of getting chunks ready. Returns true if it did, or else the promises that it waits for. */
@@ -121,7 +120,7 @@ export function continueSupplying(live: Live, streamer: Streamer): true | Promis
   while (tasks.size <= streamer.workers && toSupply.length > 0) {
     const place = toSupply.pop()!;
     const key = keyOf(chunksOf(live), place);
-    const isNeeded = isVacant(live, place) && !streamer.supplied.has(key) && !tasks.has(key);
+    const isNeeded = isVacant(live, place) && !suppliedOf(live).has(key) && !tasks.has(key);
     if (isNeeded) tasks.set(key, { work: supply(live, streamer, place, streamer.workers) });
   }
   for (const [key, task] of tasks) {

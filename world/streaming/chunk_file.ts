@@ -58,6 +58,6 @@ export function readFile(live: Live, bytes: Uint8Array): Outline {
 export function* loadFile(live: Live, chunk: ChunkRecord, bytes: Uint8Array): Work {
   const reader = new SaveReader(bytes, "chunk", { checked: true });
   const file = reader.content as ChunkFile;
-  chunk.edited = true;
+  chunk.edited = file.edited !== false;
   yield* loadChunk(live, chunk, { ground: yield* unpackChunk(live, reader, file), carved: file.carved });
 }

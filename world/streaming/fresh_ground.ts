@@ -1,7 +1,9 @@
 /** Baked land as ground for a live world, with its rivers already running. */
 import type { BakedRegion } from "../../bake/endless/region.ts";
 import type { Work } from "../../base/work.ts";
+import { toGrains, VOID } from "../../grid/fixed_point.ts";
 import { eachRow } from "../../grid/resample.ts";
+import { SEA } from "../../kernels/border.ts";
 import { PIPES } from "../../kernels/pipes.ts";
 import { grainOf, type Physics } from "../../simulation/options.ts";
 import { type Ground, groundOf } from "../../simulation/terrain.ts";
@@ -13,11 +15,7 @@ const FASTEST = 0.5;
 const PIPE_LAYERS = ["east", "south", "southEast", "southWest"] as const;
 
 /** Each cell's flow, in the pipe that falls most steeply from it. */
-function* flowsOf(
-  { columns, rows, flow }: BakedRegion,
-  { grains, layers }: Ground,
-  rain: number,
-): Work<Float32Array[]> {
+function* flowsOf({ columns, rows, flow, grains, layers }: FreshGround, rain: number): Work<Float32Array[]> {
   const flows = PIPES.map(() => new Float32Array(grains.length));
   const water = layers.water!;
   yield* eachRow({ columns, rows: rows - 2 }, (row) => {
@@ -43,13 +41,27 @@ function* flowsOf(
   return flows;
 }
 
-/** A baked region as ground whose first cell is (0, 0). */
-export function* freshGround(region: BakedRegion, physics: Physics): Work<Ground> {
+/** Baked ground whose water stands still, and the cells whose rain passes through each of its cells. */
+export interface FreshGround extends Ground {
+  readonly flow: Float32Array;
+}
+
+/**
+ * A baked region as ground whose first cell is (0, 0). It goes only by what is fixed for the life of a world, as it is made at a
+ * time that differs from machine to machine.
+ */
+export function freshGround(region: BakedRegion, physics: Physics, seaLevel: number | null): FreshGround {
   const largest = physics.secondsPerTick === null ? LARGEST_RIVER : Infinity;
   const inlets = region.inlets.map((inlet) => ({ ...inlet, cells: inlet.cells / (1 + inlet.cells / largest) }));
   const ground = groundOf({ ...region, inlets }, grainOf(physics));
-  yield;
-  const flows = yield* flowsOf(region, ground, physics.rain / grainOf(physics));
+  // All of the land below its sea is sea, wherever the tide stands when it arrives.
+  const sea = toGrains(seaLevel ?? -Infinity, grainOf(physics));
+  if (seaLevel !== null) ground.layers.rim = ground.grains.map((height) => height < sea ? SEA : VOID);
+  return { ...ground, flow: region.flow };
+}
+
+/** Sets the rivers of fresh ground running, under the rain of the tick at which it arrives. */
+export function* startRivers(ground: FreshGround, physics: Physics): Work {
+  const flows = yield* flowsOf(ground, physics.rain / grainOf(physics));
   for (const [i, name] of PIPE_LAYERS.entries()) ground.layers[name] = flows[i];
-  return ground;
 }

@@ -14,6 +14,7 @@ import { planPlacement, settlePlacement } from "../placement.ts";
 import { settle } from "../ticking/ticks.ts";
 import { isVacant, MOVE_VIEWERS } from "./changes.ts";
 import { ANOTHER_LANDSCAPE, choreOf, continueSupplying, lacksStore, markOf, NO_STORE, plan } from "./chore.ts";
+import { UNSEEN } from "./leaving.ts";
 import { STREAM_RULES, type StreamOptions } from "./options.ts";
 import { placesWithin, RADIUS, viewersInCells } from "./reach.ts";
 import { streamOf } from "./state.ts";
@@ -33,8 +34,6 @@ export interface Stream {
 }
 
 const LEAD_TICKS = 30;
-/** The default `storeDepth`, in cell widths. The usual rain alone seldom moves baked ground so far. */
-const STORE_CELLS = 4;
 
 function checkWorld(live: Live, landscape: Landscape): void {
   const { physics } = live.sim;
@@ -101,17 +100,20 @@ export function streamLandscape(erosion: ErosionHandle, landscape: Landscape, op
   settlePlacement(live, placement);
   prepareExtras(live.sim, ["inflow", ...MASKS.filter((name) => land.generator[name])]);
   const streamer: Streamer = {
-    storeDepth: STORE_CELLS * placement.physics.cellSize / placement.physics.verticalScale,
+    storeDepth: UNSEEN * placement.physics.cellSize / placement.physics.verticalScale,
     workers: 1,
     lockstep: false,
     leadTicks: LEAD_TICKS,
     onError: console.error,
     ...given,
     land,
-    supplied: new Map(),
+    seaLevel: landscape.options.seaLevel,
     writes: new Set(),
   };
   streamers.set(host, streamer);
+  host.lockstepTerms = streamer.lockstep ? `${streamer.leadTicks} ${streamer.storeDepth}` : undefined;
+  streamOf(live).terms = host.lockstepTerms;
+  live.edition = {};
   host.chore = choreOf(streamer);
   return {
     get missing(): number {

@@ -14,7 +14,7 @@ export interface ChunkStore {
 export interface StreamOptions {
   /** By default changed chunks stay in memory, and are part of every save. */
   store?: ChunkStore;
-  /** A chunk that was not edited is stored only if its ground has moved by more than this. Default: four cell widths. */
+  /** Erosion of less than this is not worth storing a chunk for. Default: 1/32 of a cell's width. */
   storeDepth?: number;
   /** Threads that bake. With 0 that is done within the frame's budget. Default 1. */
   workers?: number;

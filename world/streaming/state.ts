@@ -1,5 +1,5 @@
 /** The part of streaming that a save holds: where the viewers are, and which chunks have been stored. */
-import { arrayOf, arrayTypeOf, objectWith, optional, orNull, rule } from "../../base/checks.ts";
+import { arrayOf, arrayTypeOf, objectWith, optional, orNull, rule, text } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
 import type { Circle } from "../../simulation/tiles.ts";
 import { chunksOf, keyOf } from "../chunks/chunks.ts";
@@ -20,6 +20,8 @@ export interface Shelved extends Point {
 export interface SavedStream {
   /** Tells one landscape from another. */
   landscape: string | null;
+  /** The `lockstepTerms` of the world that last streamed it. They are part of the hash. */
+  terms?: string;
   /** In world units. */
   viewers: readonly Circle[];
   shelved: Shelved[];
@@ -28,7 +30,10 @@ export interface SavedStream {
 /** A world's stream. The stored chunks are by `keyOf`. */
 export type StreamState = Omit<SavedStream, "shelved"> & { readonly shelved: Map<number, Shelved> };
 
-const STREAM: Feature<StreamState> = { create: () => ({ landscape: null, viewers: [], shelved: new Map() }) };
+const STREAM: Feature<StreamState> = {
+  create: () => ({ landscape: null, viewers: [], shelved: new Map() }),
+  hashed: ({ chunkSize }, { terms }) => terms && `${chunkSize} ${terms}`,
+};
 
 /** A world's stream. */
 export const streamOf = (live: Live): StreamState => stateOf(live, STREAM);
@@ -36,7 +41,6 @@ export const streamOf = (live: Live): StreamState => stateOf(live, STREAM);
 /** That of a world that has never streamed. */
 export const NO_STREAM: SavedStream = { landscape: null, viewers: [], shelved: [] };
 
-const TEXT = rule("a string", (value) => typeof value === "string");
 /** A key may become the name of a file, so a save must not be able to make it a path. */
 const KEY = rule("the key of a chunk", (value) => typeof value === "string" && /^[\w-]+$/.test(value));
 const BYTES = rule("bytes", (value) => arrayTypeOf(value) === "Uint8Array");
@@ -47,8 +51,13 @@ export const STREAM_PART: SavePart<SavedStream> = {
   load(live, packed, reader): void {
     const saved = reader.unpacked("stream", packed);
     const shelved = arrayOf(objectWith({ key: KEY, bytes: optional(BYTES) }));
-    objectWith({ landscape: orNull(TEXT), viewers: arrayOf(viewerRule(live)), shelved })("stream", saved);
-    const state = Object.assign(streamOf(live), { landscape: saved.landscape, viewers: saved.viewers });
+    const viewers = arrayOf(viewerRule(live));
+    objectWith({ landscape: orNull(text), terms: optional(text), viewers, shelved })("stream", saved);
+    const state = Object.assign(streamOf(live), {
+      landscape: saved.landscape,
+      terms: live.host.chore ? live.host.lockstepTerms : saved.terms,
+      viewers: saved.viewers,
+    });
     for (const { x, y, key, bytes } of saved.shelved) {
       chunkCells(live)("a stored chunk", { x, y, columns: 1, rows: 1 });
       state.shelved.set(keyOf(chunksOf(live), { x, y }), { x, y, key, bytes });

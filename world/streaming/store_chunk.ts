@@ -7,7 +7,7 @@ import { asBytes } from "../../saves/container.ts";
 import { part } from "../../simulation/frontier/parting.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import { claimId, submit, type Timing } from "../changes.ts";
-import { chunkOf, type ChunkRecord } from "../chunks/chunks.ts";
+import { chunkOf, type ChunkRecord, nameChunk } from "../chunks/chunks.ts";
 import {
   checkFree,
   chunkAt,
@@ -141,10 +141,18 @@ export const RESTORE_CHUNK: ChangeKind<"restoreChunk", Restoring, ChunkRecord> =
   apply: (live, { bytes }, chunk) => loadFile(live, chunk, bytes!),
 };
 
-/** Removes a chunk as `removeChunk` does, and saves its ground, water and masks within the frame budget. */
+/**
+ * Removes a chunk as `removeChunk` does, and saves its ground, water and masks within the frame budget. Throws in a world that
+ * streams a landscape.
+ */
 export function storeChunk(erosion: ErosionHandle, eid: number, timing?: Timing): StoredChunk {
   const live = liveOf(erosion);
   const { x, y } = chunkOf(live, eid);
+  if (live.host.chore) {
+    throw new Error(
+      `storeChunk cannot take ${nameChunk(live, { x, y })} from a stream, which stores its chunks itself`,
+    );
+  }
   return submit(live, STORE_CHUNK, { data: { x, y, id: live.nextId }, timing }).shown.stored;
 }
 

@@ -7,22 +7,26 @@ import { workingHere } from "../../bake/window.ts";
 import type { Work } from "../../base/work.ts";
 import type { Point } from "../../grid/grid.ts";
 import { asBytes } from "../../saves/container.ts";
-import type { Ground } from "../../simulation/terrain.ts";
-import { freshGround } from "./fresh_ground.ts";
+import { type FreshGround, freshGround } from "./fresh_ground.ts";
 import { chunksOf, keyOf, nameChunk } from "../chunks/chunks.ts";
-import type { Host, Live } from "../live.ts";
+import { type Feature, type Host, type Live, stateOf } from "../live.ts";
 import { readFile } from "./chunk_file.ts";
 import type { StreamOptions } from "./options.ts";
 import { type Shelved, streamOf } from "./state.ts";
 
 /** What is to be loaded at a place: fresh ground, a stored chunk's bytes, or nothing if the generator failed there. */
-export type Supplied = Point & { readonly ground?: Ground; readonly bytes?: Uint8Array };
+export type Supplied = Point & { readonly ground?: FreshGround; readonly bytes?: Uint8Array };
+
+const SUPPLIED: Feature<Map<number, Supplied>> = { create: () => new Map() };
+
+/** The chunks that are ready, by `keyOf`. A load or a rewind drops them, as other versions may then be due. */
+export const suppliedOf = (live: Live): Map<number, Supplied> => stateOf(live, SUPPLIED);
 
 /** A landscape that is being streamed, and its options. It outlives the loading of a save. */
 export interface Streamer extends Required<Omit<StreamOptions, "store">>, Pick<StreamOptions, "store"> {
   readonly land: Land;
-  /** The chunks that are ready, by `keyOf`. */
-  readonly supplied: Map<number, Supplied>;
+  /** The level of the land's own sea. */
+  readonly seaLevel: number | null;
   /** The promises of the store's writes that are under way. */
   readonly writes: Set<Promise<unknown>>;
 }
@@ -82,21 +86,21 @@ export function* supply(live: Live, streamer: Streamer, { x, y }: Point, workers
   const key = keyOf(chunksOf(live), { x, y });
   const shelved = streamOf(live).shelved.get(key);
   // Its changes may well be safe somewhere, so it is not made afresh.
-  if (shelved && !shelved.bytes && !streamer.store) return void streamer.supplied.set(key, { x, y });
+  if (shelved && !shelved.bytes && !streamer.store) return void suppliedOf(live).set(key, { x, y });
   const bytes = shelved && (yield* readShelved(live, streamer, shelved));
-  let ground: Ground | undefined;
+  let ground: FreshGround | undefined;
   try {
     const place = { x, y, columns: live.chunkSize, rows: live.chunkSize, level: 0 };
     const working = { ...workingHere(), crew: crewOf(workers) };
     const region = bytes ? undefined : yield* bakingRegion(streamer.land, place, working);
-    ground = region && { ...yield* freshGround(region, live.sim.physics), x, y };
+    ground = region && { ...freshGround(region, live.sim.physics, streamer.seaLevel), x, y };
   } catch (cause) {
     report(streamer, `${nameChunk(live, { x, y })} cannot be made`, cause);
   }
   // Meanwhile the chunk may have been loaded in a hurry, and even stored again.
   const isStale = live.host.live !== live || chunksOf(live).byKey.has(key) ||
     streamOf(live).shelved.get(key) !== shelved;
-  if (!isStale) streamer.supplied.set(key, { x, y, ground, bytes });
+  if (!isStale) suppliedOf(live).set(key, { x, y, ground, bytes });
 }
 
 /** Hands a stored chunk's bytes to the store, and lets them go once it has them. */

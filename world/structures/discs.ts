@@ -1,25 +1,39 @@
 /** The water on a disc of cells. */
 import type { Work } from "../../base/work.ts";
+import { VOID } from "../../grid/fixed_point.ts";
+import type { Point } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { water } from "../../kernels/state.ts";
-import { eachGroundCell, floorUnder, toField } from "../../simulation/cells.ts";
+import { eachRow } from "../../grid/resample.ts";
+import { bed, water } from "../../kernels/state.ts";
+import { floorUnder, SLICE_CELLS, toField } from "../../simulation/cells.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { type Circle, partsOf } from "../../simulation/tiles.ts";
+import { type Circle, indexOf, partsOf } from "../../simulation/tiles.ts";
+
+/** A ground cell, with its index in `bed`. */
+export interface Cell extends Point {
+  readonly at: number;
+  readonly isPaused: boolean;
+}
 
 /** The square around a disc in cells. */
-export function squareOf({ x, y, radius }: Circle): Rect {
+function squareOf({ x, y, radius }: Circle): Rect {
   const [left, top] = [Math.ceil(x - radius), Math.ceil(y - radius)];
   return { x: left, y: top, columns: Math.floor(x + radius) + 1 - left, rows: Math.floor(y + radius) + 1 - top };
 }
 
-/** Calls `each` with the index in `bed` of every ground cell on a disc, in the same order on every machine. */
-export function* eachOnDisc(sim: Simulation, disc: Circle, each: (at: number, isPaused: boolean) => void): Work {
-  for (const part of partsOf(sim, squareOf(disc)).sort((a, b) => a.y - b.y || a.x - b.x)) {
-    yield* eachGroundCell(sim, part, (i, j, at) => {
-      const [dx, dy] = [i - disc.x, j - disc.y];
-      if (dx * dx + dy * dy <= disc.radius * disc.radius) each(at, part.tile.paused);
-    });
-  }
+/** Calls `each` with every ground cell on a disc, row by row, so that a sum of them does not depend on the tiles. */
+export function* eachOnDisc(sim: Simulation, disc: Circle, each: (cell: Cell) => void): Work {
+  const square = squareOf(disc);
+  const parts = partsOf(sim, square).sort((a, b) => a.x - b.x);
+  yield* eachRow(square, (row) => {
+    const y = square.y + row;
+    for (const { tile, x: first, columns } of parts.filter((part) => y >= part.y && y < part.y + part.rows)) {
+      for (let x = first, at = indexOf(sim, { tile, x, y }, bed); x < first + columns; x++, at++) {
+        const isInside = (x - disc.x) * (x - disc.x) + (y - disc.y) * (y - disc.y) <= disc.radius * disc.radius;
+        if (isInside && sim.arena.ints[at] !== VOID) each({ x, y, at, isPaused: tile.paused });
+      }
+    }
+  }, SLICE_CELLS);
 }
 
 /** In grains. The level is that of the water, weighted by its depth, or of the lowest ground if there is none. */

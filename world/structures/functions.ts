@@ -3,6 +3,7 @@ import { anObject, oneOf } from "../../base/checks.ts";
 import { submit, type Timing } from "../changes.ts";
 import { recordOf } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
+import { checkKeepsKey, checkKeyIsFree, type KeyOption } from "../keys.ts";
 import type { Live } from "../live.ts";
 import { checkCellSize, latticeOf } from "../placement.ts";
 import {
@@ -23,9 +24,10 @@ function build(live: Live, id: number, plan: Plan, timing?: Timing): number {
   return submit(live, BUILD, { data: { id, plan: copyOf(plan) }, timing }).shown.eid;
 }
 
-function add(erosion: ErosionHandle, kind: Plan["kind"], options: object, timing?: Timing): number {
+function add(erosion: ErosionHandle, kind: Plan["kind"], options: KeyOption, timing?: Timing): number {
   const live = liveOf(erosion);
   anObject("options", options);
+  checkKeyIsFree(live, options.key);
   return build(live, live.nextId, { ...options, kind } as Plan, timing);
 }
 
@@ -38,6 +40,7 @@ function update(
   const { id, plan } = recordOf<StructureRecord>(live.entities, eid, STRUCTURE_TYPE);
   oneOf(kinds)(`entity ${eid}`, plan.kind);
   anObject("options", changed);
+  checkKeepsKey(changed);
   const given = Object.fromEntries(Object.entries(changed).filter(([, value]) => value !== undefined));
   build(live, id, { ...plan, ...given, kind: plan.kind } as Plan, timing);
 }
@@ -59,7 +62,7 @@ export function addFootprint(erosion: ErosionHandle, options: FootprintOptions, 
 export function updateWall(
   erosion: ErosionHandle,
   eid: number,
-  changed: Partial<WallOptions & FootprintOptions>,
+  changed: Partial<Omit<WallOptions & FootprintOptions, "key">>,
   timing?: Timing,
 ): void {
   update(erosion, eid, { kinds: ["wall", "footprint"], changed, timing });
@@ -79,7 +82,7 @@ export function addCulvert(erosion: ErosionHandle, options: CulvertOptions, timi
 export function updateConduit(
   erosion: ErosionHandle,
   eid: number,
-  changed: Partial<CulvertOptions>,
+  changed: Partial<Omit<CulvertOptions, "key">>,
   timing?: Timing,
 ): void {
   update(erosion, eid, { kinds: ["pump", "culvert"], changed, timing });

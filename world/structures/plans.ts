@@ -15,10 +15,11 @@ import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
 import { DEPTH_LIMIT } from "../../kernels/evaporation.ts";
+import { KEY_RULE, type KeyOption } from "../keys.ts";
 import type { Lattice } from "../placement.ts";
 
 /** A straight wall from (x, y). */
-export interface WallOptions extends Point {
+export interface WallOptions extends Point, KeyOption {
   /** Its other end. */
   to: Point;
   /** Its thickness. It is watertight however thin, and is at least a cell thick for the water. Default 0. */
@@ -28,7 +29,7 @@ export interface WallOptions extends Point {
 }
 
 /** A building. */
-export interface FootprintOptions {
+export interface FootprintOptions extends KeyOption {
   /** The corners of its outline, in order. */
   points: readonly Point[];
   /** The height of its roof. */
@@ -36,7 +37,7 @@ export interface FootprintOptions {
 }
 
 /** A pump that draws at (x, y). */
-export interface PumpOptions extends Point {
+export interface PumpOptions extends Point, KeyOption {
   /** Where it delivers. */
   to: Point;
   /** The volume that it moves in a tick, as a spring's, if there is that much to draw. */
@@ -52,7 +53,7 @@ export interface CulvertOptions extends PumpOptions {
 }
 
 /** A gauge on the line from (x, y) to `to`, or else over the disc of a `radius` around (x, y). */
-export interface GaugeOptions extends Point {
+export interface GaugeOptions extends Point, KeyOption {
   /** The other end of its line. */
   to?: Point;
   /** The radius of its disc. */
@@ -107,7 +108,7 @@ export function checkPlan(plan: Plan, lattice: Lattice): void {
   anObject("options", plan);
   const { kind, ...options } = plan;
   oneOf(Object.keys(rules))("kind", kind);
-  checkFields(options, rules[kind] as Rules<typeof options>);
+  checkFields(options, { ...rules[kind], key: KEY_RULE } as Rules<typeof options>);
   if (plan.kind === "footprint") between(3, MOST_POINTS)("the number of points", plan.points.length);
   if (plan.kind === "gauge" && (plan.to === undefined) === (plan.radius === undefined)) {
     throw new RangeError("a gauge needs either `to`, for a line, or `radius`, for a disc");

@@ -7,6 +7,7 @@ import { prepareExtras } from "../../simulation/simulation.ts";
 import { claimId, enqueue, overrule } from "../changes.ts";
 import { chunksOf } from "../chunks/chunks.ts";
 import { type Entity, newEntity, retire, setComponent } from "../entities.ts";
+import { giveKey, takeKey } from "../keys.ts";
 import { type ChangeKind, type Feature, type Live, type Service, stateOf } from "../live.ts";
 import { checkCellSize, latticeOf } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
@@ -85,7 +86,7 @@ function serviceOf(every: number, rank: number): Service {
         const reading = plan.kind === "gauge"
           ? yield* readGauge(sim, plan, latticeOf(live))
           : { discharge: yield* runConduit(sim, plan, latticeOf(live)), volume: 0, level: null };
-        standing.set(id, { id, plan, reading: { ...reading, tick: sim.tick } });
+        if (reading) standing.set(id, { id, plan, reading: { ...reading, tick: sim.tick } });
         show(live, id);
         yield;
       }
@@ -138,10 +139,19 @@ function setStanding(live: Live, id: number, structure?: Standing): Rect[] {
   return !old || overlaps(old.rect, shape.rect) ? [union(old?.rect ?? NOWHERE, shape.rect)] : [old.rect, shape.rect];
 }
 
+function createRecord(live: Live, structure: Pick<StructureRecord, "id" | "plan" | "since">): StructureRecord {
+  const record: StructureRecord = {
+    ...newEntity(STRUCTURE_TYPE, structure.id, () => enqueue(live, DEMOLISH, { data: structure.id })),
+    ...structure,
+    likeness: () => JSON.stringify([record.plan.kind, boxOf(record.plan)]),
+  };
+  giveKey(live, record, structure.plan.key);
+  return record;
+}
+
 function setRecord(live: Live, { id, plan }: Pick<Standing, "id" | "plan">, since: number): StructureRecord {
   const { records } = structuresOf(live);
-  const entity = records.get(id) ?? newEntity(STRUCTURE_TYPE, id, () => enqueue(live, DEMOLISH, { data: id }));
-  const record = Object.assign(entity, { id, plan, since: records.get(id)?.since ?? since });
+  const record = Object.assign(records.get(id) ?? createRecord(live, { id, plan, since }), { plan });
   overrule(live, "build", { id, tick: since });
   claimId(live, id);
   records.set(id, record);
@@ -182,6 +192,7 @@ export const DEMOLISH: ChangeKind<"demolish", number, void> = {
   after: (live, id) => recordWith(live, id).since,
   preview(live, id, tick): void {
     overrule(live, "build", { id, tick });
+    takeKey(live, recordWith(live, id));
     retire(live.entities, recordWith(live, id));
     structuresOf(live).records.delete(id);
   },

@@ -1,5 +1,6 @@
 /** Takes a world through the phases of a tick: carving, if a river is sinking, and then the sweeps, here or on workers. */
 import type { Work } from "../../base/work.ts";
+import { balanceFrontier } from "../../simulation/frontier/upstream.ts";
 import { collectBatch, startBatch } from "../../simulation/threads/batch.ts";
 import { beginSweeps, continueSweeps } from "../../simulation/tick.ts";
 import { continueChange, dueChange, isHeldUp, nextChange } from "../changes.ts";
@@ -46,6 +47,7 @@ function beginServing(live: Live, before: number): void {
 /** Begins a tick. Workers may be given up to `ticks` at once, and snapshots to take. */
 export function beginTick(live: Live, ticks: number, snapshots: boolean): void {
   const { ticking, sim: { tick } } = live;
+  balanceFrontier(live.sim);
   if (isCarvingDue(live)) ticking.carving = ticking.carver!.step();
   else if (ticking.team) launchBatch(live, ticksInBatch(live, ticks), snapshots);
   else beginSweeps(live.sim);
