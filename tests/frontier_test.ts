@@ -206,3 +206,22 @@ describe("an edit that reaches past the loaded ground", () => {
     assertLess(highest(late.map((height, i) => Math.abs(height - expected[i]))), 0.02);
   });
 });
+
+describe("a diagonal dike of ground", () => {
+  it("holds at the edge while the ground beyond is stored", () => {
+    const past = (x, y) => x + y - 50, land = gridOf(32, 64, (x, y) => past(x, y) === 0 ? 3 : 0);
+    land.heights[30 * 32 + 21] = 4;
+    const { erosion, chunks } = game(flooded(land, (x, y) => past(x, y) < 0 ? 2 : 0), {
+      chunkSize: 32,
+      rain: 0,
+      strength: 0,
+      border: "closed",
+    });
+    const leaked = () => total(readTerrain(erosion).water.filter((_, i) => past(i % 32, i >> 5) > 0));
+    runTicks(erosion, 200);
+    assertEquals(leaked(), 0);
+    storeChunk(erosion, chunks[1]);
+    runTicks(erosion, 200);
+    assertEquals(leaked(), 0);
+  });
+});
