@@ -63,11 +63,14 @@ function arrivals(): Arrival[] {
 const FROM_BANKS = 0.1;
 
 /** What a pipe's speed gains from the water that arrives. */
-function advected(pipe: Pipe, { speed, sill }: Record<"speed" | "sill", Float>): Float {
+function advected(pipe: Pipe, { speed, sill }: Record<"speed" | "sill", Float>, { inflow }: Features): Float {
   const all = arrivals().map(({ side, depth }) => ({ side, depth: depth.add(depth.at(pipe)) }));
   const open = all.map(({ side, depth }) => ({ side, depth: depth.min(sill.at(side)) }));
   const [allDepth, openDepth] = [all, open].map((sides) => sum(sides.map(({ depth }) => depth)));
-  const arriving = openDepth.add(allDepth.sub(openDepth).mul(FROM_BANKS));
+  const fromBanks = allDepth.sub(openDepth).mul(FROM_BANKS);
+  // A river that enters at the edge of the ground comes with its speed.
+  const isInland = EXTRA.inflow.abs().max(EXTRA.inflow.at(pipe).abs()).lt(NO_FLOW);
+  const arriving = openDepth.add(inflow ? fromBanks.where(isInland) : fromBanks);
   const brought = sum(open.map(({ side, depth }) => depth.mul(speed.at(side)))).sub(arriving.mul(speed));
   const held = water.add(water.at(pipe)).mul(0.5);
   return brought.div(held.max(arriving));
@@ -95,7 +98,7 @@ export function momentumKernel(features: Features): Kernel {
   const writes = PIPES.map((pipe, i) => {
     const sill = sillDepth(pipe, features).min(depthUpstream(pipe, flux[i])).max(NO_WATER);
     const speed = flux[i].div(sill);
-    const slowing = pressure.at(pipe).sub(pressure).mul(weightOf(pipe)).sub(advected(pipe, { speed, sill }));
+    const slowing = pressure.at(pipe).sub(pressure).mul(weightOf(pipe)).sub(advected(pipe, { speed, sill }, features));
     // A film has no momentum to speak of, so ground that is only wet costs little.
     const isDeep = sill.gt(settings.shallow).and(isWet);
     const applies = features.border ? isDeep.and(bed.max(bed.at(pipe)).lt(VOID)) : isDeep;
