@@ -3,7 +3,7 @@ import { objectWith, orNull } from "../../base/checks.ts";
 import type { SavePart } from "../save_part.ts";
 
 /** JSON has no NaN or infinity, either of which a file may have for no data. So those figures are kept apart, as text. */
-interface SavedFile {
+export interface SavedFile {
   readonly source: object;
   readonly notFinite: Readonly<Record<string, string>>;
 }
