@@ -56,6 +56,8 @@ const WOBBLE = 0.02;
 const ROUNDING = 1e-6;
 /** By then a move of the viewers has brought all of its chunks. */
 const STREAMING_TICKS = 60;
+/** Flow across a chunk's border starts again from rest. In this many ticks the ripple from that has passed. */
+const RIPPLE_TICKS = 600;
 const FAR_AWAY = { x: 400, y: 0, radius: 1 };
 
 const runFor = (player: Player, ticks: number): Promise<void> => runTo(player, player.erosion.tick + ticks);
@@ -143,6 +145,7 @@ async function leaveAndReturn(player: Player): Promise<void> {
     moveViewers(erosion, [viewer]);
     await runFor(player, STREAMING_TICKS);
   }
+  await runFor(player, RIPPLE_TICKS);
 }
 
 /** Leaving and returning loses nothing that can be seen, beyond what staying would have; and on a fixed map nothing at all. */
@@ -152,7 +155,7 @@ async function assertNothingIsLost(player: Player): Promise<void> {
   const read = (): ErodedGrid[] => areas.map((area) => withTrueDepths(erosion, area));
   const before = read();
   const mark = markTerrain(erosion);
-  await runFor(player, stream ? 2 * STREAMING_TICKS : 0);
+  await runFor(player, stream ? 2 * STREAMING_TICKS + RIPPLE_TICKS : 0);
   const stayed = read();
   rewindTerrain(erosion, mark);
   await leaveAndReturn(player);
