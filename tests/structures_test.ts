@@ -148,6 +148,15 @@ describe("a conduit between two pools", () => {
     }
   });
 
+  it("that is a culvert lifts no water from a low pool that its end also covers", () => {
+    const steps = gridOf(64, 32, (x) => x === 16 || x === 32 ? 9 : 0);
+    const { erosion } = game(flooded(steps, (x) => x < 16 ? 5 : x < 32 ? 1 : 2), REAL);
+    addCulvert(erosion, { x: 16, y: 16, to: { x: 48, y: 16 }, radius: 5, flow: 0.1 });
+    runTicks(erosion, 300);
+    assertGreater(waterDepthAt(erosion, 48, 16), 2.01);
+    assertEquals(waterDepthAt(erosion, 20, 16), 1);
+  });
+
   it("delivers nothing onto a wall", () => {
     const { erosion } = game(pools(0), REAL);
     addWall(erosion, { x: 90, y: 20, to: { x: 90, y: 40 }, width: 6, top: 8 });

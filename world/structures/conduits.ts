@@ -47,13 +47,13 @@ function poolOn(sim: Simulation, cells: readonly Cell[]): PoolTally {
   return pool;
 }
 
-/** The cells of an end that lie below a level, with the nearest that water at that level can reach, up to a count. */
+/** The cells of an end that suit it, with the nearest such that join them, up to a count. */
 function* widened(
   sim: Simulation,
   end: readonly Cell[],
-  { level, count }: Record<"level" | "count", number>,
+  { suits, count }: { suits: (at: number) => boolean; count: number },
 ): Work<Cell[]> {
-  const isOpen = (at: number): boolean => sim.arena.ints[at] < level && !hasStructure(sim, at);
+  const isOpen = (at: number): boolean => suits(at) && !hasStructure(sim, at);
   const cells = end.filter(({ at }) => isOpen(at));
   const taken = new Set(cells.map(({ at }) => at));
   for (let next = 0; next < cells.length && cells.length < count; next++) {
@@ -92,8 +92,11 @@ function* runDownhill(sim: Simulation, high: readonly Cell[], low: readonly Cell
   const flowUnder = (head: number): number => most * Math.sqrt(Math.min(1, head / FULL_HEAD));
   const cellsFor = (head: number): number => Math.min(MOST_CELLS, flowUnder(head) / CLOSING / head);
   const count = cellsFor(Math.max(head, LEAST_HEAD * FULL_HEAD));
-  const from = yield* widened(sim, high, { level, count });
-  const to = yield* widened(sim, low, { level, count });
+  // An end may cover several pools. Water goes only from above this level to below it, or a culvert would lift some.
+  const middle = level - head / 2;
+  const isAbove = (at: number): boolean => sim.arena.ints[at] + depthAt(sim, at) > middle;
+  const from = yield* widened(sim, high, { suits: (at) => isAbove(at) && depthAt(sim, at) > 0, count });
+  const to = yield* widened(sim, low, { suits: (at) => !isAbove(at), count });
   return transfer(sim, from, to, Math.min(flowUnder(head), CLOSING * head * Math.min(from.length, to.length)));
 }
 
