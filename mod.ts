@@ -42,15 +42,15 @@ export {
   type ErodeOptions,
   type ErodeResult,
   type ThreadOptions,
-} from "./simulation/erode_grid.ts";
-export { stateBytes } from "./simulation/grid_size.ts";
-export type { Inlet, Masks, Terrain } from "./simulation/layers.ts";
-export type { PresetName } from "./simulation/presets.ts";
-export type { Ledger } from "./simulation/ledger.ts";
-export type { PhysicsOptions, TerrainOptions } from "./simulation/options.ts";
-export type { ErodedGrid } from "./simulation/read.ts";
-export { type TalusOptions, talusPass } from "./simulation/talus_pass.ts";
-export type { WaterLedger, WaterTerms } from "./simulation/water_ledger.ts";
+} from "./simulation/grids/erode_grid.ts";
+export { stateBytes } from "./simulation/grids/grid_size.ts";
+export type { Inlet, Masks, Terrain } from "./simulation/storage/layers.ts";
+export type { PresetName } from "./processes/presets.ts";
+export type { Ledger } from "./simulation/ledgers/ground.ts";
+export type { PhysicsOptions, TerrainOptions } from "./processes/options.ts";
+export type { ErodedGrid } from "./simulation/storage/read.ts";
+export { type TalusOptions, talusPass } from "./simulation/grids/talus_pass.ts";
+export type { WaterLedger, WaterTerms } from "./simulation/ledgers/water.ts";
 export { createErosion, type Erosion, type Systems } from "./systems/erosion.ts";
 export type { System } from "./systems/scheduler.ts";
 export { setActiveArea } from "./world/area/active_area.ts";
@@ -139,9 +139,9 @@ export type { WetGrid } from "./referee/land.ts";
 export type { PlainOptions, ValleyOptions } from "./rivers/generate.ts";
 export type { ChannelOptions, Profile, RiverPointInput } from "./rivers/river.ts";
 export type { RiverGround } from "./rivers/site.ts";
-export type { MaskName } from "./simulation/layers.ts";
-export type { Physics } from "./simulation/options.ts";
-export type { Circle } from "./simulation/tiles.ts";
+export type { MaskName } from "./simulation/storage/layers.ts";
+export type { Physics } from "./processes/options.ts";
+export type { Circle } from "./simulation/storage/tiles.ts";
 export type { Brush, MATERIALS } from "./world/edits/edit.ts";
 export type { Named as EditName } from "./world/edits/undo.ts";
 export type { LayoutOptions, MachineOptions, PaceOptions, StateOptions } from "./world/options/rules.ts";

@@ -1,5 +1,5 @@
 /** The shapes that each preset gives the land. */
-import type { PresetName } from "../simulation/presets.ts";
+import type { PresetName } from "../processes/presets.ts";
 
 /** A kind of land. Lengths are in cells of whichever level is at hand, so it looks alike at every size. */
 export interface Landform {

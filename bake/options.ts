@@ -9,7 +9,7 @@ import {
   resolvePhysics,
   TERRAIN_RULES,
   type TerrainOptions,
-} from "../simulation/options.ts";
+} from "../processes/options.ts";
 import { asRivers, type Rivers } from "../rivers/river.ts";
 import { LANDFORMS } from "./landforms.ts";
 import { cellsIn, type Plan } from "./plan.ts";

@@ -2,8 +2,8 @@
 import type { Work } from "../base/work.ts";
 import { stir } from "../grid/noise.ts";
 import type { Rect } from "../grid/rect.ts";
-import type { Masks } from "../simulation/layers.ts";
-import type { Physics } from "../simulation/options.ts";
+import type { Masks } from "../simulation/storage/layers.ts";
+import type { Physics } from "../processes/options.ts";
 import type { Landform } from "./landforms.ts";
 
 /** The masks that a bake heeds. */

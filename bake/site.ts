@@ -2,7 +2,7 @@
 import type { Work } from "../base/work.ts";
 import { type FlowMap, routeFlow } from "../grid/flow.ts";
 import type { Field } from "../grid/resample.ts";
-import type { Masks } from "../simulation/layers.ts";
+import type { Masks } from "../simulation/storage/layers.ts";
 import type { Place, Plan } from "./plan.ts";
 
 /** Some arrays with a value for each cell of one place. */

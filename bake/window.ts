@@ -5,7 +5,7 @@ import { clamp, mix } from "../grid/math.ts";
 import { doubled, halved } from "../grid/resample.ts";
 import { gradeTrunks } from "./basins.ts";
 import { tilingAt } from "./blocks.ts";
-import { type Runner, THIS_THREAD } from "../simulation/runner.ts";
+import { type Runner, THIS_THREAD } from "../simulation/grids/runner.ts";
 import { layAlluvium } from "./alluvium.ts";
 import { showBeds } from "./beds.ts";
 

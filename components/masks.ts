@@ -1,4 +1,4 @@
-import { type MaskName, MASKS } from "../simulation/layers.ts";
+import { type MaskName, MASKS } from "../simulation/storage/layers.ts";
 import { objectStores } from "./stores.ts";
 
 /** A chunk's masks, to read. Each has the shape of its heights, and is `undefined` until the world first uses that mask. */

@@ -2,9 +2,9 @@
 import { checkOptions, count } from "../base/checks.ts";
 import { completeAsync } from "../base/work.ts";
 import { BINDINGS } from "../kernels/emit/wgsl.ts";
-import { ERODE_RULES, type ErodeOptions, type ErodeResult, prepareGrid } from "../simulation/erode_grid.ts";
-import type { Terrain } from "../simulation/layers.ts";
-import { THIS_THREAD } from "../simulation/runner.ts";
+import { ERODE_RULES, type ErodeOptions, type ErodeResult, prepareGrid } from "../simulation/grids/erode_grid.ts";
+import type { Terrain } from "../simulation/storage/layers.ts";
+import { THIS_THREAD } from "../simulation/grids/runner.ts";
 import { GPU_RULES, type GpuOptions, lossOf, sharedDevice } from "./device.ts";
 import { Mirror } from "./mirror.ts";
 

@@ -10,8 +10,8 @@ import {
   type ErodeResult,
   eroding,
   type ThreadOptions,
-} from "../simulation/erode_grid.ts";
-import type { Terrain } from "../simulation/layers.ts";
+} from "../simulation/grids/erode_grid.ts";
+import type { Terrain } from "../simulation/storage/layers.ts";
 import { GPU_RULES, type GpuOptions } from "./device.ts";
 import { onGpu } from "./runner.ts";
 

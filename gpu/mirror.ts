@@ -4,9 +4,9 @@ import { SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { BINDINGS, keptPlanes, kernelShaders, type Shader, SHAPE_BYTES, WORKGROUP } from "../kernels/emit/wgsl.ts";
 import { COUNTED, type Kernel, type Numeric } from "../kernels/expression.ts";
 
-import { viewKernel } from "../kernels/view.ts";
+import { viewKernel } from "../processes/view.ts";
 import { featuresOf, type Simulation } from "../simulation/simulation.ts";
-import { type Sweep, SWEEPS, sweepsAfter } from "../simulation/sweeps.ts";
+import { type Sweep, SWEEPS, sweepsAfter } from "../simulation/schedule/sweeps.ts";
 import { guarded } from "./device.ts";
 import { layPlanes, placeOf, planeOf, type Planes, takePlane } from "./planes.ts";
 

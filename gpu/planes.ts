@@ -3,7 +3,7 @@ import type { Rect } from "../grid/rect.ts";
 import { MARGIN, type Shelving, WORKGROUP } from "../kernels/emit/wgsl.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import type { Simulation } from "../simulation/simulation.ts";
-import { commit, emptyValue, indexOf } from "../simulation/tiles.ts";
+import { commit, emptyValue, indexOf } from "../simulation/storage/tiles.ts";
 
 /** The shape that all of a grid's planes have, margins included, and how they are shared among buffers. */
 export interface Planes extends Shelving, Pick<Rect, "columns" | "rows"> {

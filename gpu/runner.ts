@@ -1,7 +1,7 @@
 /** A GPU as the place where a grid's ticks run. */
 import type { Work } from "../base/work.ts";
 import { union } from "../grid/rect.ts";
-import { type Runner, THIS_THREAD } from "../simulation/runner.ts";
+import { type Runner, THIS_THREAD } from "../simulation/grids/runner.ts";
 import { guarded, sharedDevice } from "./device.ts";
 import { Mirror } from "./mirror.ts";
 

@@ -6,7 +6,7 @@ import { removeEntity, resetWorld } from "bitecs";
 import fc from "fast-check";
 import * as library from "../mod.ts";
 import type { Edit, ErosionHandle, PhysicsOptions, Point, Timing } from "../mod.ts";
-import { MASKS } from "../simulation/layers.ts";
+import { MASKS } from "../simulation/storage/layers.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
 import type { ChangeName } from "../world/live.ts";

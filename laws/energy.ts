@@ -1,13 +1,13 @@
 /** The energy of a world's water, from its state. Lengths are in grains, and time in ticks. */
 import { complete } from "../base/work.ts";
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
-import { GAIN, TIME_LAPSE_GAIN, weightOf } from "../kernels/flux.ts";
-import { PIPES } from "../kernels/pipes.ts";
-import { flux, water } from "../kernels/state.ts";
+import { GAIN, TIME_LAPSE_GAIN, weightOf } from "../processes/water/flux.ts";
+import { PIPES } from "../processes/water/pipes.ts";
+import { flux, water } from "../processes/state.ts";
 import type { ErosionHandle } from "../mod.ts";
-import { type CellVisitor, eachGroundCell, floorUnder, toField } from "../simulation/cells.ts";
+import { type CellVisitor, eachGroundCell, floorUnder, toField } from "../simulation/storage/cells.ts";
 import { groundAt } from "../simulation/frontier/sides.ts";
-import { settingsOf } from "../simulation/settings.ts";
+import { settingsOf } from "../processes/settings.ts";
 import type { Simulation } from "../simulation/simulation.ts";
 import { settled } from "../world/ticking/ticks.ts";
 

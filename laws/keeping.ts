@@ -2,7 +2,7 @@
 import { deepStrictEqual, ok } from "node:assert/strict";
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
 import type { Rect } from "../grid/rect.ts";
-import { water } from "../kernels/state.ts";
+import { water } from "../processes/state.ts";
 import {
   assertLedger,
   disposeErosion,
@@ -25,9 +25,9 @@ import {
   updateConduit,
   waterLedger,
 } from "../mod.ts";
-import { toField } from "../simulation/cells.ts";
+import { toField } from "../simulation/storage/cells.ts";
 import { groundAt } from "../simulation/frontier/sides.ts";
-import { MASKS } from "../simulation/layers.ts";
+import { MASKS } from "../simulation/storage/layers.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
 import { inCells, latticeOf } from "../world/placement.ts";

@@ -13,7 +13,7 @@ import {
   type StoredChunk,
   waterLedger,
 } from "../mod.ts";
-import { WATER_TERMS } from "../simulation/water_ledger.ts";
+import { WATER_TERMS } from "../simulation/ledgers/water.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
 import { sensorsOf } from "../world/sensors/sensors.ts";

@@ -4,7 +4,7 @@ import { routeFlow } from "../grid/flow.ts";
 import { checkGrid } from "../grid/grid.ts";
 import { power } from "../grid/math.ts";
 import { complete } from "../base/work.ts";
-import { USUAL_RAIN } from "../simulation/options.ts";
+import { USUAL_RAIN } from "../processes/options.ts";
 import {
   createRiver,
   DEPTH_EXPONENT,

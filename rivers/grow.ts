@@ -12,7 +12,7 @@ import type { DrainageGraph, Reach } from "./drainage.ts";
 import { place } from "./generate.ts";
 import { randomFrom } from "./random.ts";
 import { createRiver, DEPTH_EXPONENT, pointBetween, type RiverPoint, smooth } from "./river.ts";
-import { USUAL_RAIN } from "../simulation/options.ts";
+import { USUAL_RAIN } from "../processes/options.ts";
 
 /** The land that rivers are to grow over. */
 export interface GrowOptions {

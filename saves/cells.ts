@@ -4,11 +4,11 @@ import type { Work } from "../base/work.ts";
 import type { Rect } from "../grid/rect.ts";
 import type { Numeric } from "../kernels/expression.ts";
 import { VOID } from "../grid/fixed_point.ts";
-import { bed, EXTRA } from "../kernels/state.ts";
-import { isExtra, LAYER_NAMES, type LayerName, LAYERS } from "../simulation/layers.ts";
+import { bed, EXTRA } from "../processes/state.ts";
+import { isExtra, LAYER_NAMES, type LayerName, LAYERS } from "../simulation/storage/layers.ts";
 import type { Simulation } from "../simulation/simulation.ts";
-import type { Ground } from "../simulation/terrain.ts";
-import { emptyValue, indexOf, partsOf, wordsOf } from "../simulation/tiles.ts";
+import type { Ground } from "../simulation/storage/terrain.ts";
+import { emptyValue, indexOf, partsOf, wordsOf } from "../simulation/storage/tiles.ts";
 import { PACKED, type Packed, type SaveReader, type SaveWriter } from "./container.ts";
 
 /** A rectangle of cells in a save. */

@@ -2,7 +2,7 @@
 import crc32 from "npm:crc-32@1.2.2";
 import { type Check, count, objectWith, oneOf, show, wholeBetween } from "../base/checks.ts";
 import { complete, inSlices, type Work } from "../base/work.ts";
-import { MAX_BYTES, MemoryLimitError } from "../simulation/arena.ts";
+import { MAX_BYTES, MemoryLimitError } from "../simulation/storage/arena.ts";
 import { type Cursor, pack, packedLimit, type Plane, PLANE_TYPES, unpack } from "./packing.ts";
 
 /** The format that this release writes. It reads every earlier one too. */

@@ -1,20 +1,20 @@
 /** A terrain's state, and the programs that advance it. `erodeGrid` and the systems both drive this. */
 import type { Point } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
-import { borderKernel } from "../kernels/border.ts";
+import { borderKernel } from "../processes/water/border.ts";
 import { LANES, type Layout, SETTINGS_BYTES } from "../kernels/emit/layout.ts";
 import { linkProgram, type Program, type Recipe } from "../kernels/emit/program.ts";
-import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../kernels/state.ts";
-import { viewKernel } from "../kernels/view.ts";
-import { allocate, type Arena, FIRST_BYTE, writeSettings } from "./arena.ts";
+import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../processes/state.ts";
+import { viewKernel } from "../processes/view.ts";
+import { allocate, type Arena, FIRST_BYTE, writeSettings } from "./storage/arena.ts";
 import type { Counted } from "../kernels/expression.ts";
 import { createUpstream, type Upstream } from "./frontier/upstream_state.ts";
-import type { Physics } from "./options.ts";
-import { settingsOf } from "./settings.ts";
-import { createSources, type Sources } from "./sources.ts";
-import { type Sweep, SWEEPS } from "./sweeps.ts";
-import { createTiles, type Tile, type Tiles, wake } from "./tiles.ts";
-import { noWater, type WaterTerms } from "./water_ledger.ts";
+import type { Physics } from "../processes/options.ts";
+import { settingsOf } from "../processes/settings.ts";
+import { createSources, type Sources } from "./sources/sources.ts";
+import { type Sweep, SWEEPS } from "./schedule/sweeps.ts";
+import { createTiles, type Tile, type Tiles, wake } from "./storage/tiles.ts";
+import { noWater, type WaterTerms } from "./ledgers/water.ts";
 
 /** A sweep's program for tiles away from any border, and for the rest. */
 export interface Variants {

@@ -2,8 +2,8 @@
 import { checkOptions, pick, rule, show } from "../base/checks.ts";
 import type { Components } from "../components/components.ts";
 import type { Point } from "../grid/grid.ts";
-import { MAX_BYTES } from "../simulation/arena.ts";
-import { type Physics, resolvePhysics } from "../simulation/options.ts";
+import { MAX_BYTES } from "../simulation/storage/arena.ts";
+import { type Physics, resolvePhysics } from "../processes/options.ts";
 import { nextBoundary } from "../world/changes.ts";
 import { publisherOf } from "../world/chunks/publish.ts";
 import { createLive, install } from "../world/create.ts";

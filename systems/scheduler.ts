@@ -7,7 +7,7 @@
  * ticks can fit into one frame. Measuring a snapshot needs nothing of the world, so it takes turns with all of these.
  */
 import { isUnweighed, weighNext } from "../simulation/frontier/upstream.ts";
-import { isAtRest } from "../simulation/tick.ts";
+import { isAtRest } from "../simulation/schedule/tick.ts";
 import { continueChange, dueChange, isHeldUp } from "../world/changes.ts";
 import { continuePublishing, isPublishing, isStale, publisherOf } from "../world/chunks/publish.ts";
 import { announce, hasNews } from "../world/entities.ts";

@@ -18,8 +18,8 @@ import {
   stateHash,
   waterDepthAt,
 } from "../mod.ts";
-import { LAYERS, MASKS } from "../simulation/layers.ts";
-import { SWEEPS } from "../simulation/sweeps.ts";
+import { LAYERS, MASKS } from "../simulation/storage/layers.ts";
+import { SWEEPS } from "../simulation/schedule/sweeps.ts";
 import { liveOf } from "../world/handle.ts";
 import { assertSameBits, game, gridOf, highest, playTo, rough, total } from "./helpers.ts";
 

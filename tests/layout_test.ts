@@ -15,6 +15,7 @@ const ROWS = [
   ["bake"],
   ["referee", "rivers", "saves"],
   ["simulation"],
+  ["processes"],
   ["kernels"],
   ["grid"],
   ["base"],

@@ -4,13 +4,13 @@
  */
 import { complete } from "../base/work.ts";
 import { VOID } from "../grid/fixed_point.ts";
-import { bed, deposits, FIELD_COUNT, rim, sediment, settings, water, wear } from "../kernels/state.ts";
-import { valueAt } from "../simulation/cells.ts";
-import { prepareGrid } from "../simulation/erode_grid.ts";
-import { THIS_THREAD } from "../simulation/runner.ts";
-import { settingsOf } from "../simulation/settings.ts";
+import { bed, deposits, FIELD_COUNT, rim, sediment, settings, water, wear } from "../processes/state.ts";
+import { valueAt } from "../simulation/storage/cells.ts";
+import { prepareGrid } from "../simulation/grids/erode_grid.ts";
+import { THIS_THREAD } from "../simulation/grids/runner.ts";
+import { settingsOf } from "../processes/settings.ts";
 import { featuresOf } from "../simulation/simulation.ts";
-import { sweepsAfter } from "../simulation/sweeps.ts";
+import { sweepsAfter } from "../simulation/schedule/sweeps.ts";
 
 const MARGIN = 3;
 const roundEven = (x) => Math.abs(x % 1) === 0.5 ? 2 * Math.round(x / 2) : Math.round(x);

@@ -27,8 +27,8 @@ import {
   setOptions,
   stateHash,
 } from "../mod.ts";
-import { rim } from "../kernels/state.ts";
-import { valueAt } from "../simulation/cells.ts";
+import { rim } from "../processes/state.ts";
+import { valueAt } from "../simulation/storage/cells.ts";
 import { liveOf } from "../world/handle.ts";
 import { assertSameBits, between, game, gridOf, highest, playTo, property, rough, total } from "./helpers.ts";
 

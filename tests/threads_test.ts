@@ -2,9 +2,9 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects, assertThrows }
 import { describe, it } from "@std/testing/bdd";
 import { createWorld } from "bitecs";
 import * as library from "../mod.ts";
-import { prepareGrid } from "../simulation/erode_grid.ts";
+import { prepareGrid } from "../simulation/grids/erode_grid.ts";
 import { complete } from "../base/work.ts";
-import { onThreads } from "../simulation/runner.ts";
+import { onThreads } from "../simulation/grids/runner.ts";
 import { startBatch } from "../simulation/threads/batch.ts";
 import { Team } from "../simulation/threads/team.ts";
 import { countTurnover, threadsOfPool } from "../simulation/threads/pool.ts";

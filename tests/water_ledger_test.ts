@@ -1,9 +1,9 @@
 import { assertAlmostEquals, assertEquals, assertGreater, assertLess, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { water } from "../kernels/state.ts";
+import { water } from "../processes/state.ts";
 import * as library from "../mod.ts";
-import { indexOf } from "../simulation/tiles.ts";
-import { WATER_TERMS } from "../simulation/water_ledger.ts";
+import { indexOf } from "../simulation/storage/tiles.ts";
+import { WATER_TERMS } from "../simulation/ledgers/water.ts";
 import { liveOf } from "../world/handle.ts";
 import { flooded, game, gridOf, total } from "./helpers.ts";
 

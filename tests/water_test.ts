@@ -1,6 +1,6 @@
 import { assert, assertAlmostEquals, assertEquals, assertGreater, assertLess } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
-import { DIAGONAL, TIME_LAPSE_GAIN } from "../kernels/flux.ts";
+import { DIAGONAL, TIME_LAPSE_GAIN } from "../processes/water/flux.ts";
 import {
   addDrain,
   addSpring,
@@ -17,7 +17,7 @@ import {
   waterVelocityAt,
 } from "../mod.ts";
 import { liveOf } from "../world/handle.ts";
-import { isAtRest } from "../simulation/tick.ts";
+import { isAtRest } from "../simulation/schedule/tick.ts";
 import { assertSameTerrain, flooded, game, gridOf, highest, lowest, mean, rough, total } from "./helpers.ts";
 
 const STILL = { rain: 0, evaporation: 0, strength: 0, border: "closed" };

@@ -2,7 +2,7 @@
 // @ts-types="npm:@types/three@0"
 import { Group, type Vector3 } from "npm:three@0";
 import { clamp } from "../grid/math.ts";
-import { HEIGHTS, VIEWS } from "../kernels/view.ts";
+import { HEIGHTS, VIEWS } from "../processes/view.ts";
 import { type ChunkRecord, chunksOf } from "../world/chunks/chunks.ts";
 import type { Live } from "../world/live.ts";
 import { inWorld, latticeOf } from "../world/placement.ts";

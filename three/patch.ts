@@ -3,7 +3,7 @@
 import { Box3, BufferAttribute, BufferGeometry, Group, Mesh, Sphere, Vector3, Vector4 } from "npm:three@0";
 
 import type { Point } from "../grid/grid.ts";
-import type { Physics } from "../simulation/options.ts";
+import type { Physics } from "../processes/options.ts";
 import { type MeshArrays, meshGround, meshWater, type Sheet } from "../world/surface/mesh.ts";
 import type { Look } from "./look.ts";
 import { createMaterial, type Uniforms } from "./materials.ts";

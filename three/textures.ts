@@ -3,8 +3,8 @@
 import { DataTexture, FloatType, LinearFilter, RGBAFormat } from "npm:three@0";
 import { COVERS, type CoverSigns, weighCover } from "../grid/cover.ts";
 import { clamp } from "../grid/math.ts";
-import type { View } from "../kernels/view.ts";
-import type { Physics } from "../simulation/options.ts";
+import type { View } from "../processes/view.ts";
+import type { Physics } from "../processes/options.ts";
 import type { Sheet } from "../world/surface/mesh.ts";
 import { gradient, WINDOW_EXTRA } from "../world/surface/surface.ts";
 import { layerKey, type ShownLayer } from "./look.ts";

@@ -1,9 +1,9 @@
 /** The beginning and the end of the state that a save holds. */
 import { rockPatterns } from "../grid/noise.ts";
 import { createLayout } from "../kernels/emit/layout.ts";
-import { viewCount } from "../kernels/view.ts";
-import { createArena, createSharedArena } from "../simulation/arena.ts";
-import { resolvePhysics } from "../simulation/options.ts";
+import { viewCount } from "../processes/view.ts";
+import { createArena, createSharedArena } from "../simulation/storage/arena.ts";
+import { resolvePhysics } from "../processes/options.ts";
 import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
 import { checkThreads } from "../simulation/threads/pool.ts";
 import { Team } from "../simulation/threads/team.ts";

@@ -5,7 +5,7 @@
 import type { Work } from "../base/work.ts";
 import type { Point } from "../grid/grid.ts";
 import type { Simulation } from "../simulation/simulation.ts";
-import type { Sweep } from "../simulation/sweeps.ts";
+import type { Sweep } from "../simulation/schedule/sweeps.ts";
 import type { Batch } from "../simulation/threads/batch.ts";
 import type { Team } from "../simulation/threads/team.ts";
 import type { Entities, Registry } from "./entities.ts";

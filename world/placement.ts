@@ -5,7 +5,7 @@
 import { anchorOf, type Grid, type Point } from "../grid/grid.ts";
 import { clamp } from "../grid/math.ts";
 import { CELL_LIMIT, type Rect } from "../grid/rect.ts";
-import { grainOf, type Physics, type PhysicsOptions, resolvePhysics } from "../simulation/options.ts";
+import { grainOf, type Physics, type PhysicsOptions, resolvePhysics } from "../processes/options.ts";
 import { setPhysics } from "../simulation/simulation.ts";
 import { waitingChanges } from "./changes.ts";
 import type { Live } from "./live.ts";

@@ -2,7 +2,7 @@
 import { show } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { eachRow } from "../../grid/resample.ts";
-import { LAYERS, type MaskName } from "../../simulation/layers.ts";
+import { LAYERS, type MaskName } from "../../simulation/storage/layers.ts";
 import { BAKE_MASKS, cellsIn, type Patch, type Place, type Source } from "../plan.ts";
 
 /** A value at a position in world units. It must give the same for the same position, always. */

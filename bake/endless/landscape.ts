@@ -1,7 +1,7 @@
 /** An endless land that is already eroded. */
 import { between, callable, checkFields, optional, pick, type Rules, scale, show } from "../../base/checks.ts";
 import { complete } from "../../base/work.ts";
-import { MASKS } from "../../simulation/layers.ts";
+import { MASKS } from "../../simulation/storage/layers.ts";
 import { LAND_RULES, type LandOptions, wishesOf } from "../options.ts";
 import { coursesIn } from "../../rivers/carve.ts";
 import { asRivers } from "../../rivers/river.ts";

@@ -2,12 +2,12 @@
 import { checkOptions, scale } from "../../base/checks.ts";
 import { inSlices, type Work } from "../../base/work.ts";
 import { checkGrid, checkShape, type Grid, nameCell, withHeights } from "../../grid/grid.ts";
-import { MASKS, type Masks, type Terrain } from "../../simulation/layers.ts";
+import { MASKS, type Masks, type Terrain } from "../../simulation/storage/layers.ts";
 import { blocksOf, NOWHERE, type Rect, union } from "../../grid/rect.ts";
 import { blocksIn, clipped, firstCopyOf, windowOf } from "../blocks.ts";
 import { FINISHED } from "../site.ts";
 import { periodOf } from "./wrap.ts";
-import { checkLayer, checkProperties } from "../../simulation/terrain.ts";
+import { checkLayer, checkProperties } from "../../simulation/storage/terrain.ts";
 import { BAKE_RULES, type BakeOptions, type Wishes, wishesOf } from "../options.ts";
 import { cellsIn, extentAt, type Place, type Plan } from "../plan.ts";
 import { Pyramid } from "../pyramid.ts";

@@ -2,7 +2,7 @@
 import { inSlices, type Work } from "../../base/work.ts";
 import { grown, intersection, type Rect } from "../../grid/rect.ts";
 import { cropped, doubled, eachRow, type Field, fieldLike, fillGaps, halved } from "../../grid/resample.ts";
-import { LAYERS, type Terrain } from "../../simulation/layers.ts";
+import { LAYERS, type Terrain } from "../../simulation/storage/layers.ts";
 import { BAKE_MASKS, DRY, extentAt, type Patch, type Place, type Source } from "../plan.ts";
 
 /** The whole input at one level. */

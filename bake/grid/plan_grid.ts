@@ -2,7 +2,7 @@
 import { inSlices, type Work } from "../../base/work.ts";
 import { rangeOf } from "../../grid/grid.ts";
 import { fillGaps, halved } from "../../grid/resample.ts";
-import type { Terrain } from "../../simulation/layers.ts";
+import type { Terrain } from "../../simulation/storage/layers.ts";
 import { draftPlan, levelOfValleys, shelfOf, type Wishes } from "../options.ts";
 import { periodOf, repeating, topWithin } from "./wrap.ts";
 import { DRY, type Plan, scaleAt, type Source } from "../plan.ts";

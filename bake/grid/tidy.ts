@@ -4,7 +4,7 @@ import { atEach, spread } from "../../grid/connected.ts";
 import type { Grid } from "../../grid/grid.ts";
 import { clamp } from "../../grid/math.ts";
 import { smoothed } from "../../grid/resample.ts";
-import type { Terrain } from "../../simulation/layers.ts";
+import type { Terrain } from "../../simulation/storage/layers.ts";
 
 /** A map has steps if its heights have about so many values, which take up this share of all the steps in its range. */
 const VALUES = { fewest: 12, most: 1024, taken: 0.7 };

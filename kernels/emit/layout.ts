@@ -7,8 +7,8 @@
  * the halos from its neighbours' outboxes, updates the planes in place, and then fills the tile's other outboxes, so
  * tiles can run in any order, or at once, and all still read the state from before the sweep.
  */
-import { FIELD_COUNT, settings } from "../state.ts";
-import { VIEWS } from "../view.ts";
+import { FIELD_COUNT, settings } from "../../processes/state.ts";
+import { VIEWS } from "../../processes/view.ts";
 
 /** How far a kernel can see, in cells. */
 export const HALO = 2;

@@ -1,11 +1,11 @@
 /** Joins ground that has arrived or resumed to the ground around it. */
 import type { Work } from "../../base/work.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { EXTRA } from "../../kernels/state.ts";
-import { toField } from "../cells.ts";
-import { findWalls } from "../edges.ts";
+import { EXTRA } from "../../processes/state.ts";
+import { toField } from "../storage/cells.ts";
+import { findWalls } from "./edges.ts";
 import type { Simulation } from "../simulation.ts";
-import { commit, partsOf } from "../tiles.ts";
+import { commit, partsOf } from "../storage/tiles.ts";
 import { levelPools, poolsAlong } from "./pools.ts";
 import { blendSide } from "./seams.ts";
 import { type Pair, pairsOf, type Side, sidesOf } from "./sides.ts";

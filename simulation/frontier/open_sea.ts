@@ -6,11 +6,11 @@ import type { Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { SEA } from "../../kernels/border.ts";
-import { rim, water } from "../../kernels/state.ts";
-import { floorUnder, seaInGrains, SLICE_CELLS, tileAt, toField } from "../cells.ts";
+import { SEA } from "../../processes/water/border.ts";
+import { rim, water } from "../../processes/state.ts";
+import { floorUnder, seaInGrains, SLICE_CELLS, tileAt, toField } from "../storage/cells.ts";
 import type { Simulation } from "../simulation.ts";
-import type { Tile } from "../tiles.ts";
+import type { Tile } from "../storage/tiles.ts";
 import { groundAt, sidesOf } from "./sides.ts";
 
 /** For each cell of some tiles, the search that has reached it; and for each search, whether it found the sea. */

@@ -3,9 +3,9 @@ import type { Work } from "../../base/work.ts";
 import { spread } from "../../grid/connected.ts";
 import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { SEA } from "../../kernels/border.ts";
-import { rim, water } from "../../kernels/state.ts";
-import { addWaterAt, seaInGrains, toField } from "../cells.ts";
+import { SEA } from "../../processes/water/border.ts";
+import { rim, water } from "../../processes/state.ts";
+import { addWaterAt, seaInGrains, toField } from "../storage/cells.ts";
 import type { Simulation } from "../simulation.ts";
 import { groundAt, type Pair, type Side } from "./sides.ts";
 

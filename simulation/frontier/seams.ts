@@ -5,8 +5,8 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { ease } from "../../grid/math.ts";
-import { EXTRA, water } from "../../kernels/state.ts";
-import { addWaterAt, driftAt, setDrift, setGround, toField } from "../cells.ts";
+import { EXTRA, water } from "../../processes/state.ts";
+import { addWaterAt, driftAt, setDrift, setGround, toField } from "../storage/cells.ts";
 import type { Simulation } from "../simulation.ts";
 import { POOL_DEPTH } from "./pools.ts";
 import { groundAt, type Pair, type Side } from "./sides.ts";

@@ -2,10 +2,10 @@
 import { VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { bed } from "../../kernels/state.ts";
-import { tileAt } from "../cells.ts";
+import { bed } from "../../processes/state.ts";
+import { tileAt } from "../storage/cells.ts";
 import type { Simulation } from "../simulation.ts";
-import { indexOf } from "../tiles.ts";
+import { indexOf } from "../storage/tiles.ts";
 
 /** One side of a rectangle. */
 export interface Side {

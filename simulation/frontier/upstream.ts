@@ -5,13 +5,13 @@
 import { VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { bed, EXTRA, rim } from "../../kernels/state.ts";
-import { writeSettings } from "../arena.ts";
-import { toField } from "../cells.ts";
-import { grainOf } from "../options.ts";
+import { bed, EXTRA, rim } from "../../processes/state.ts";
+import { writeSettings } from "../storage/arena.ts";
+import { toField } from "../storage/cells.ts";
+import { grainOf } from "../../processes/options.ts";
 import type { Simulation } from "../simulation.ts";
-import { FLOW_PARTS } from "../sources.ts";
-import { indexOf, type Part, partsOf, type Tile, wake } from "../tiles.ts";
+import { FLOW_PARTS } from "../sources/sources.ts";
+import { indexOf, type Part, partsOf, type Tile, wake } from "../storage/tiles.ts";
 import { type Feed, NO_FEED } from "./upstream_state.ts";
 
 /** What feeds the ground of a part. */

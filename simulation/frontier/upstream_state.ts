@@ -1,5 +1,5 @@
 /** What a simulation knows of the land that feeds its frontier. See upstream.ts. */
-import type { Tile } from "../tiles.ts";
+import type { Tile } from "../storage/tiles.ts";
 
 /** What feeds some ground, in `FLOW_PARTS`. */
 export interface Feed {

@@ -3,11 +3,11 @@ import type { Rect } from "../../grid/rect.ts";
 import { HALO } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
 import { CHANGED_AT_EDGE } from "../../kernels/emit/wasm.ts";
-import { DISC } from "../pour.ts";
+import { DISC } from "../sources/pour.ts";
 import { extentOf, type Simulation, viewProgram } from "../simulation.ts";
-import { discsOver, followSources, hasSources, NO_DISCS } from "../sources.ts";
-import { type Sweep, sweepsAfter } from "../sweeps.ts";
-import { type Tile, wake } from "../tiles.ts";
+import { discsOver, followSources, hasSources, NO_DISCS } from "../sources/sources.ts";
+import { type Sweep, sweepsAfter } from "../schedule/sweeps.ts";
+import { type Tile, wake } from "../storage/tiles.ts";
 import { FINISHED, JOB, TABLE, TILE } from "./jobs.ts";
 import type { Team } from "./team.ts";
 

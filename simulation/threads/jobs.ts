@@ -5,8 +5,8 @@
  */
 import { HEADER } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
-import type { Views } from "../arena.ts";
-import type { pour, PourLayout } from "../pour.ts";
+import type { Views } from "../storage/arena.ts";
+import type { pour, PourLayout } from "../sources/pour.ts";
 
 /** Places in the table, in words. The counters lie on cache lines of their own. */
 export const TABLE = {

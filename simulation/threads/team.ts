@@ -1,8 +1,8 @@
 /** The threads that work on one simulation, which may be the calling thread alone. */
 import { type Check, wholeBetween } from "../../base/checks.ts";
 import { FIXED_SIZES, type Program } from "../../kernels/emit/program.ts";
-import { allocate } from "../arena.ts";
-import { pour, pourLayoutOf } from "../pour.ts";
+import { allocate } from "../storage/arena.ts";
+import { pour, pourLayoutOf } from "../sources/pour.ts";
 import type { Simulation } from "../simulation.ts";
 import { type Assignment, doJobs, JOB, PLACES, TABLE } from "./jobs.ts";
 import { countTurnover, type Thread, threadsOfPool } from "./pool.ts";

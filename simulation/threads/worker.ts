@@ -1,6 +1,6 @@
 /** What runs in a worker. Its code is sent as text, so no bundler need know of it. */
-import { viewsOf } from "../arena.ts";
-import { pour } from "../pour.ts";
+import { viewsOf } from "../storage/arena.ts";
+import { pour } from "../sources/pour.ts";
 import { type Assignment, doJobs, type Toolkit } from "./jobs.ts";
 
 /** A batch for one team, with the memory and any modules that the worker has not had yet. */

@@ -1,8 +1,8 @@
 /** The active area: the part of a world that runs. */
 import { arrayOf, type Check, finite, notNegative, objectWith, orNull } from "../../base/checks.ts";
-import { limitTo } from "../../simulation/active_area.ts";
+import { limitTo } from "../../simulation/frontier/active_area.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
-import type { Circle } from "../../simulation/tiles.ts";
+import type { Circle } from "../../simulation/storage/tiles.ts";
 import { submit, type Timing } from "../changes.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import { type ChangeKind, type Feature, type Live, stateOf } from "../live.ts";

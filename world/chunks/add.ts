@@ -2,11 +2,11 @@
 import { anObject, checkArray, wholeBetween } from "../../base/checks.ts";
 import { aGrid, checkShape, type Grid } from "../../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../../grid/rect.ts";
-import { stateBytes } from "../../simulation/grid_size.ts";
-import { extrasOf, type Terrain } from "../../simulation/layers.ts";
-import { grainOf } from "../../simulation/options.ts";
+import { stateBytes } from "../../simulation/grids/grid_size.ts";
+import { extrasOf, type Terrain } from "../../simulation/storage/layers.ts";
+import { grainOf } from "../../processes/options.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
-import { absentIn, checkGround, checkProperties, type Ground, groundOf } from "../../simulation/terrain.ts";
+import { absentIn, checkGround, checkProperties, type Ground, groundOf } from "../../simulation/storage/terrain.ts";
 import { enqueue, tickOf, type Timing } from "../changes.ts";
 import { announce } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";

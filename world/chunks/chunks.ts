@@ -2,8 +2,8 @@
 import type { Work } from "../../base/work.ts";
 import type { Point } from "../../grid/grid.ts";
 import { blockKey, blocksNear, blocksOf, NOWHERE, overlaps, positionsIn, type Rect, union } from "../../grid/rect.ts";
-import type { Masks } from "../../simulation/layers.ts";
-import type { Part } from "../../simulation/tiles.ts";
+import type { Masks } from "../../simulation/storage/layers.ts";
+import type { Part } from "../../simulation/storage/tiles.ts";
 import { type Entity, recordOf } from "../entities.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 

@@ -1,7 +1,7 @@
 /** Keeps the `Masks` component in step. Masks change only when they are painted or loaded, so publishing passes them over. */
 import { copyCells, intersection, isEmpty, type Rect } from "../../grid/rect.ts";
-import { LAYERS, type MaskName, MASKS } from "../../simulation/layers.ts";
-import { readLayer } from "../../simulation/read.ts";
+import { LAYERS, type MaskName, MASKS } from "../../simulation/storage/layers.ts";
+import { readLayer } from "../../simulation/storage/read.ts";
 import { setComponent } from "../entities.ts";
 import type { Live } from "../live.ts";
 import type { ChunkRecord } from "./chunks.ts";

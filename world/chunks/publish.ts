@@ -5,10 +5,10 @@
 import type { Work } from "../../base/work.ts";
 import { keepAbsent } from "../../grid/fixed_point.ts";
 import { NOWHERE } from "../../grid/rect.ts";
-import { HEIGHTS, viewCount, WATER } from "../../kernels/view.ts";
-import { allocate } from "../../simulation/arena.ts";
-import { viewOffset, viewPart } from "../../simulation/read.ts";
-import type { Part } from "../../simulation/tiles.ts";
+import { HEIGHTS, viewCount, WATER } from "../../processes/view.ts";
+import { allocate } from "../../simulation/storage/arena.ts";
+import { viewOffset, viewPart } from "../../simulation/storage/read.ts";
+import type { Part } from "../../simulation/storage/tiles.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { markChanged } from "./changed.ts";
 import { type ChunkRecord, chunksOf } from "./chunks.ts";

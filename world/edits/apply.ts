@@ -1,7 +1,7 @@
 /** Applies a stroke to the simulation, between ticks. */
 import { inSlices, type Work } from "../../base/work.ts";
 import { grown } from "../../grid/rect.ts";
-import { type Extra, water } from "../../kernels/state.ts";
+import { type Extra, water } from "../../processes/state.ts";
 import {
   addWaterAt,
   type CellVisitor,
@@ -10,11 +10,11 @@ import {
   floorUnder,
   setDrift,
   toField,
-} from "../../simulation/cells.ts";
-import { findWalls } from "../../simulation/edges.ts";
-import { LAYERS } from "../../simulation/layers.ts";
+} from "../../simulation/storage/cells.ts";
+import { findWalls } from "../../simulation/frontier/edges.ts";
+import { LAYERS } from "../../simulation/storage/layers.ts";
 import { type Simulation, useExtras } from "../../simulation/simulation.ts";
-import { commit, partsOf } from "../../simulation/tiles.ts";
+import { commit, partsOf } from "../../simulation/storage/tiles.ts";
 import { displacedBy, pushAside } from "./displace.ts";
 import { type Moved, moveMaterial, noneMoved } from "./materials.ts";
 import { type HeightAt, heightsIn, NO_HEIGHTS, type Stroke } from "./stroke.ts";

@@ -2,10 +2,10 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { water, WATER_FIELDS } from "../../kernels/state.ts";
-import { addWaterAt, eachGroundCell, toField } from "../../simulation/cells.ts";
+import { water, WATER_FIELDS } from "../../processes/state.ts";
+import { addWaterAt, eachGroundCell, toField } from "../../simulation/storage/cells.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { commit, partsOf } from "../../simulation/tiles.ts";
+import { commit, partsOf } from "../../simulation/storage/tiles.ts";
 
 /** Thinner water than this many grains is a film, which rides up with the ground and takes in nothing. */
 const FILM = GRAINS_PER_CELL / 512;

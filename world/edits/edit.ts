@@ -17,7 +17,7 @@ import {
 import { HEIGHT_LIMIT, heightLimit } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { stir } from "../../grid/noise.ts";
-import { LAYERS, type MaskName, MASKS } from "../../simulation/layers.ts";
+import { LAYERS, type MaskName, MASKS } from "../../simulation/storage/layers.ts";
 import type { Timing } from "../changes.ts";
 import type { Lattice } from "../placement.ts";
 

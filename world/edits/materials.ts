@@ -4,9 +4,9 @@
  */
 import { GRAINS_PER_CELL, HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import { clamp } from "../../grid/math.ts";
-import { deposits, EXTRA, wear } from "../../kernels/state.ts";
-import { setGround, toField } from "../../simulation/cells.ts";
-import { grainOf } from "../../simulation/options.ts";
+import { deposits, EXTRA, wear } from "../../processes/state.ts";
+import { setGround, toField } from "../../simulation/storage/cells.ts";
+import { grainOf } from "../../processes/options.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
 import type { Material } from "./edit.ts";
 import type { Stroke } from "./stroke.ts";

@@ -2,7 +2,7 @@
 import { GRAINS_PER_CELL, HEIGHT_LIMIT, toGrains } from "../../grid/fixed_point.ts";
 import { clamp, ease, hypot, mix } from "../../grid/math.ts";
 import { grown, positionsIn, type Rect } from "../../grid/rect.ts";
-import { LAYERS, type MaskName } from "../../simulation/layers.ts";
+import { LAYERS, type MaskName } from "../../simulation/storage/layers.ts";
 import { inCells, type Lattice } from "../placement.ts";
 import type { Brush, Edit, Material } from "./edit.ts";
 

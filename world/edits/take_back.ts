@@ -5,10 +5,10 @@
 import type { Work } from "../../base/work.ts";
 import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import { clamp } from "../../grid/math.ts";
-import { addWaterAt, driftAt, setDrift, toField } from "../../simulation/cells.ts";
-import { extrasOf, type LayerName, LAYERS } from "../../simulation/layers.ts";
+import { addWaterAt, driftAt, setDrift, toField } from "../../simulation/storage/cells.ts";
+import { extrasOf, type LayerName, LAYERS } from "../../simulation/storage/layers.ts";
 import { type Simulation, useExtras } from "../../simulation/simulation.ts";
-import { commit, partsOf, wordsOf } from "../../simulation/tiles.ts";
+import { commit, partsOf, wordsOf } from "../../simulation/storage/tiles.ts";
 import { applyStroke } from "./apply.ts";
 import { eachCellOf, type Trace } from "./traces.ts";
 

@@ -4,11 +4,11 @@ import type { Work } from "../../base/work.ts";
 import { NOWHERE, type Rect, union } from "../../grid/rect.ts";
 import { eachRow } from "../../grid/resample.ts";
 import type { Numeric } from "../../kernels/expression.ts";
-import { bed } from "../../kernels/state.ts";
-import { driftAt, eachGroundCell, toField } from "../../simulation/cells.ts";
-import { LAYER_NAMES, type LayerName, LAYERS } from "../../simulation/layers.ts";
+import { bed } from "../../processes/state.ts";
+import { driftAt, eachGroundCell, toField } from "../../simulation/storage/cells.ts";
+import { LAYER_NAMES, type LayerName, LAYERS } from "../../simulation/storage/layers.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { partsOf, wordsOf } from "../../simulation/tiles.ts";
+import { partsOf, wordsOf } from "../../simulation/storage/tiles.ts";
 import { LARGEST_CHUNK } from "../options/rules.ts";
 import type { Stroke } from "./stroke.ts";
 

@@ -1,7 +1,7 @@
 /** Taking edits back, and asking what they moved. */
 import { arrayOf, count, objectWith } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
-import { MASKS } from "../../simulation/layers.ts";
+import { MASKS } from "../../simulation/storage/layers.ts";
 import { submit, type Timing } from "../changes.ts";
 import { chunksOf, loadedIn } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";

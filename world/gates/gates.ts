@@ -4,7 +4,7 @@ import { checkGrid, type Grid, type Point } from "../../grid/grid.ts";
 import { type Bands, outside } from "../../referee/bands.ts";
 import { checkMeasureOptions, type MeasureOptions, measureTerrain, type TerrainReport } from "../../referee/measure.ts";
 import { worstSeam } from "../../referee/seams.ts";
-import type { Ledger } from "../../simulation/ledger.ts";
+import type { Ledger } from "../../simulation/ledgers/ground.ts";
 import { chunksOf } from "../chunks/chunks.ts";
 import { loadedPatches } from "../chunks/patches.ts";
 import { type ErosionHandle, isHandle, liveOf } from "../handle.ts";

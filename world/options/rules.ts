@@ -12,8 +12,8 @@ import {
   wholeBetween,
 } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import { MAX_BYTES } from "../../simulation/arena.ts";
-import { PHYSICS_RULES, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../../simulation/options.ts";
+import { MAX_BYTES } from "../../simulation/storage/arena.ts";
+import { PHYSICS_RULES, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../../processes/options.ts";
 import { WORKERS_RULE } from "../../simulation/threads/team.ts";
 
 /** How the work is spread over frames. None of these changes a bit of the state. */

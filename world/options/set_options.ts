@@ -1,8 +1,8 @@
 /** Changing a world's options as it runs. */
 import { checkOptions, pick, type Rules } from "../../base/checks.ts";
-import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../../simulation/options.ts";
+import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../../processes/options.ts";
 import type { Work } from "../../base/work.ts";
-import { changePhysics } from "../../simulation/sea.ts";
+import { changePhysics } from "../../simulation/frontier/sea.ts";
 import { assembleSweeps } from "../../simulation/simulation.ts";
 import { submit, tickOf, type Timing } from "../changes.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";

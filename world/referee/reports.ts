@@ -2,7 +2,7 @@
 import type { Work } from "../../base/work.ts";
 import { permille } from "../../referee/hypsometry.ts";
 import type { TerrainReport } from "../../referee/measure.ts";
-import { type Ledger, ledgerOf, type Tally, tally } from "../../simulation/ledger.ts";
+import { type Ledger, ledgerOf, type Tally, tally } from "../../simulation/ledgers/ground.ts";
 import { type ChunkRecord, chunksOf } from "../chunks/chunks.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 

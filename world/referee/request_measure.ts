@@ -4,7 +4,7 @@ import { inSlices, type Work } from "../../base/work.ts";
 import { copyCells, intersection } from "../../grid/rect.ts";
 import type { WetGrid } from "../../referee/land.ts";
 import { checkMeasureOptions, type MeasureOptions, measuring } from "../../referee/measure.ts";
-import { readViews } from "../../simulation/read.ts";
+import { readViews } from "../../simulation/storage/read.ts";
 import { chunksOf, loadedBounds } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { Live } from "../live.ts";

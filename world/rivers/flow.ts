@@ -4,8 +4,8 @@ import { hypot } from "../../grid/math.ts";
 
 import type { Course } from "../../rivers/levels.ts";
 import { LAYOUT, Q14 } from "../../rivers/trough.ts";
-import type { Physics } from "../../simulation/options.ts";
-import { frictionSlope } from "../../simulation/settings.ts";
+import type { Physics } from "../../processes/options.ts";
+import { frictionSlope } from "../../processes/settings.ts";
 import type { Well } from "../sources/inflows.ts";
 
 const { DEPTH, REACH, VERTEX } = LAYOUT;

@@ -2,7 +2,7 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { clamp, hypot, mix } from "../../grid/math.ts";
-import { EXTRA } from "../../kernels/state.ts";
+import { EXTRA } from "../../processes/state.ts";
 import type { Course } from "../../rivers/levels.ts";
 import {
   bankDepth,
@@ -22,7 +22,7 @@ import { levelStrip } from "../../rivers/strip.ts";
 import { channelLine } from "../../rivers/surroundings.ts";
 import { directionAt } from "../../rivers/survey.ts";
 import { LAYOUT, Q14, toQ14, troughOf } from "../../rivers/trough.ts";
-import { tileAt, toField } from "../../simulation/cells.ts";
+import { tileAt, toField } from "../../simulation/storage/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
 import type { Live } from "../live.ts";
 import { latticeOf } from "../placement.ts";

@@ -2,13 +2,13 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
 import { blockKey, grown, intersection, isEmpty, NOWHERE, type Rect, union } from "../../grid/rect.ts";
-import { bed, deposits, EXTRA } from "../../kernels/state.ts";
+import { bed, deposits, EXTRA } from "../../processes/state.ts";
 import { cutPatch } from "../../rivers/cut.ts";
 import { bearsOn, boundsOf } from "../../rivers/reach.ts";
 import { Q14, type Trough } from "../../rivers/trough.ts";
-import { floorUnder, setDrift, setGround, toField } from "../../simulation/cells.ts";
-import { findWalls } from "../../simulation/edges.ts";
-import { commit, indexOf, partsOf } from "../../simulation/tiles.ts";
+import { floorUnder, setDrift, setGround, toField } from "../../simulation/storage/cells.ts";
+import { findWalls } from "../../simulation/frontier/edges.ts";
+import { commit, indexOf, partsOf } from "../../simulation/storage/tiles.ts";
 import { chunksOf, loadedIn } from "../chunks/chunks.ts";
 import type { Live } from "../live.ts";
 import { cellsOver, latticeOf } from "../placement.ts";

@@ -1,9 +1,9 @@
 /** The loaded ground, as a river's survey sees it. */
 import { interpolate, type Point } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { EXTRA } from "../../kernels/state.ts";
+import { EXTRA } from "../../processes/state.ts";
 import type { Site } from "../../rivers/survey.ts";
-import { grainsAt, valueAt } from "../../simulation/cells.ts";
+import { grainsAt, valueAt } from "../../simulation/storage/cells.ts";
 import type { Live } from "../live.ts";
 import { inWorld, type Lattice, latticeOf } from "../placement.ts";
 

@@ -1,6 +1,6 @@
 /** The chunks of a mark, and the return to them. */
 import type { Rect } from "../../grid/rect.ts";
-import { HEIGHTS } from "../../kernels/view.ts";
+import { HEIGHTS } from "../../processes/view.ts";
 import { chunksOf, keyOf, type Past, pastOf, SHOW_AGAIN } from "../chunks/chunks.ts";
 import { createChunk, markLoaded, type Outline, retireChunk } from "../chunks/lifecycle.ts";
 import type { Live } from "../live.ts";

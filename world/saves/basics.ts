@@ -13,14 +13,14 @@ import {
   scale,
 } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import { EXTRA, type Extra } from "../../kernels/state.ts";
+import { EXTRA, type Extra } from "../../processes/state.ts";
 import {
   type Physics,
   PHYSICS_RULES,
   resolvePhysics,
   TERRAIN_RULES,
   type TerrainOptions,
-} from "../../simulation/options.ts";
+} from "../../processes/options.ts";
 import { setPhysics, useExtras } from "../../simulation/simulation.ts";
 import { createLive } from "../create.ts";
 import type { Host, Live } from "../live.ts";

@@ -17,10 +17,10 @@ import {
   scale,
 } from "../../base/checks.ts";
 import { grainHeight } from "../../grid/fixed_point.ts";
-import { resolvePhysics } from "../../simulation/options.ts";
-import { weightOf } from "../../simulation/disc_weight.ts";
-import type { Source } from "../../simulation/sources.ts";
-import type { Circle } from "../../simulation/tiles.ts";
+import { resolvePhysics } from "../../processes/options.ts";
+import { weightOf } from "../../simulation/sources/disc_weight.ts";
+import type { Source } from "../../simulation/sources/sources.ts";
+import type { Circle } from "../../simulation/storage/tiles.ts";
 import { inWorld, type Lattice } from "../placement.ts";
 import type { SavedRiver } from "../rivers/saved.ts";
 import type { Inflow, InflowGroup } from "../sources/inflows.ts";

@@ -1,9 +1,9 @@
 /** The running totals of the two ledgers, in a save. Both are loaded just after the chunks. */
 import { finite, objectWith, orNull, rule } from "../../base/checks.ts";
 import { COUNTED } from "../../kernels/expression.ts";
-import { countOf } from "../../simulation/ledger.ts";
+import { countOf } from "../../simulation/ledgers/ground.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { WATER_TERMS, type WaterTerms, withMeters } from "../../simulation/water_ledger.ts";
+import { WATER_TERMS, type WaterTerms, withMeters } from "../../simulation/ledgers/water.ts";
 import type { SavePart } from "../save_part.ts";
 
 type Term = keyof Simulation["ledger"];

@@ -12,8 +12,8 @@ import {
 } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import type { Point } from "../../grid/grid.ts";
-import { water } from "../../kernels/state.ts";
-import { toField } from "../../simulation/cells.ts";
+import { water } from "../../processes/state.ts";
+import { toField } from "../../simulation/storage/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
 import { enqueue } from "../changes.ts";
 import { type ChangeKind, type Feature, type Live, type Service, stateOf } from "../live.ts";

@@ -1,7 +1,7 @@
 /** The calls that add and remove springs, drains and storms. */
 import { anObject, between, checkFields, count, finite, optional, point } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import { DEPTH_LIMIT } from "../../kernels/evaporation.ts";
+import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
 import { submit, tickOf, type Timing } from "../changes.ts";
 import { recordOf } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";

@@ -2,7 +2,7 @@
 import { query } from "npm:bitecs@^0.4.0";
 import type { Work } from "../../base/work.ts";
 import type { Point } from "../../grid/grid.ts";
-import type { Circle } from "../../simulation/tiles.ts";
+import type { Circle } from "../../simulation/storage/tiles.ts";
 import { continueChange, dueChange, enqueue, isHeldUp } from "../changes.ts";
 import { chunksOf, keyOf } from "../chunks/chunks.ts";
 import { type Feature, type Live, phaseOf, stateOf } from "../live.ts";

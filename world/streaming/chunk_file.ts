@@ -2,7 +2,7 @@
 import { arrayOf, count, finite, objectWith } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { refusingDamage, SaveReader, SaveWriter } from "../../saves/container.ts";
-import { extrasOf } from "../../simulation/layers.ts";
+import { extrasOf } from "../../simulation/storage/layers.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import { type Carved, type ChunkRecord, chunksOf, UNCARVED } from "../chunks/chunks.ts";
 import { loadChunk, type Outline } from "../chunks/lifecycle.ts";

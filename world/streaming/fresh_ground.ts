@@ -3,10 +3,10 @@ import type { BakedRegion } from "../../bake/endless/region.ts";
 import type { Work } from "../../base/work.ts";
 import { toGrains, VOID } from "../../grid/fixed_point.ts";
 import { eachRow } from "../../grid/resample.ts";
-import { SEA } from "../../kernels/border.ts";
-import { PIPES } from "../../kernels/pipes.ts";
-import { grainOf, type Physics } from "../../simulation/options.ts";
-import { type Ground, groundOf } from "../../simulation/terrain.ts";
+import { SEA } from "../../processes/water/border.ts";
+import { PIPES } from "../../processes/water/pipes.ts";
+import { grainOf, type Physics } from "../../processes/options.ts";
+import { type Ground, groundOf } from "../../simulation/storage/terrain.ts";
 
 /** A time-lapse's rain is so heavy that a larger river than this many cells' would drown its valley. */
 const LARGEST_RIVER = 30_000;

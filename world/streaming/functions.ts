@@ -2,9 +2,9 @@
 import { landOf, type Landscape } from "../../bake/endless/landscape.ts";
 import { anObject, arrayOf, checkOptions } from "../../base/checks.ts";
 import { completeAsync, type Work } from "../../base/work.ts";
-import { MASKS } from "../../simulation/layers.ts";
+import { MASKS } from "../../simulation/storage/layers.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
-import type { Circle } from "../../simulation/tiles.ts";
+import type { Circle } from "../../simulation/storage/tiles.ts";
 import { dueChange, submit, type Timing } from "../changes.ts";
 import { publishAll } from "../chunks/publish.ts";
 import { announce } from "../entities.ts";

@@ -4,11 +4,11 @@
  */
 import { inSlices, type Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
-import { deposits, EXTRA, flux, water, wear } from "../../kernels/state.ts";
-import { addWaterAt, driftAt, eachGroundCell, seaInGrains, setDrift, toField } from "../../simulation/cells.ts";
-import { grainOf } from "../../simulation/options.ts";
+import { deposits, EXTRA, flux, water, wear } from "../../processes/state.ts";
+import { addWaterAt, driftAt, eachGroundCell, seaInGrains, setDrift, toField } from "../../simulation/storage/cells.ts";
+import { grainOf } from "../../processes/options.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import type { Ground } from "../../simulation/terrain.ts";
+import type { Ground } from "../../simulation/storage/terrain.ts";
 import type { ChunkRecord } from "../chunks/chunks.ts";
 
 /** A change of this many cell widths is too slight to see. */

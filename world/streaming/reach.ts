@@ -3,7 +3,7 @@ import { between, type Check, finite, objectWith } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
 import { clamp, hypot } from "../../grid/math.ts";
 import { blockKey, blocksOf, CELL_LIMIT, positionsIn } from "../../grid/rect.ts";
-import type { Circle } from "../../simulation/tiles.ts";
+import type { Circle } from "../../simulation/storage/tiles.ts";
 import type { Live } from "../live.ts";
 import { inCells, latticeOf } from "../placement.ts";
 

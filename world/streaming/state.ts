@@ -1,7 +1,7 @@
 /** The part of streaming that a save holds: where the viewers are, and which chunks have been stored. */
 import { arrayOf, arrayTypeOf, objectWith, optional, orNull, rule, text } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import type { Circle } from "../../simulation/tiles.ts";
+import type { Circle } from "../../simulation/storage/tiles.ts";
 import { chunksOf, keyOf } from "../chunks/chunks.ts";
 import { chunkCells } from "../chunks/lifecycle.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";

@@ -2,7 +2,7 @@
 import { checkArray, count, objectWith } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import type { Point } from "../../grid/grid.ts";
-import { HEIGHTS } from "../../kernels/view.ts";
+import { HEIGHTS } from "../../processes/view.ts";
 import { asBytes } from "../../saves/container.ts";
 import { part } from "../../simulation/frontier/parting.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";

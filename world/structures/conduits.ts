@@ -2,12 +2,12 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
-import { AXIS_PIPES, back } from "../../kernels/pipes.ts";
-import { flux, water, WATER_FIELDS } from "../../kernels/state.ts";
-import { addWaterAt, floorUnder, SLICE_CELLS, tileAt, toField } from "../../simulation/cells.ts";
+import { AXIS_PIPES, back } from "../../processes/water/pipes.ts";
+import { flux, water, WATER_FIELDS } from "../../processes/state.ts";
+import { addWaterAt, floorUnder, SLICE_CELLS, tileAt, toField } from "../../simulation/storage/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { commit } from "../../simulation/tiles.ts";
+import { commit } from "../../simulation/storage/tiles.ts";
 import { inCells, type Lattice } from "../placement.ts";
 import { type Cell, eachOnDisc, PoolTally } from "./discs.ts";
 import type { Conduit } from "./plans.ts";

@@ -4,10 +4,10 @@ import { VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
 import { eachRow } from "../../grid/resample.ts";
-import { bed, water } from "../../kernels/state.ts";
-import { floorUnder, SLICE_CELLS, toField } from "../../simulation/cells.ts";
+import { bed, water } from "../../processes/state.ts";
+import { floorUnder, SLICE_CELLS, toField } from "../../simulation/storage/cells.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { type Circle, indexOf, partsOf } from "../../simulation/tiles.ts";
+import { type Circle, indexOf, partsOf } from "../../simulation/storage/tiles.ts";
 
 /** A ground cell, with its index in `bed`. */
 export interface Cell extends Point {

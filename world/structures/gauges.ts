@@ -1,9 +1,9 @@
 /** Reads a gauge. */
 import type { Work } from "../../base/work.ts";
 import type { Point } from "../../grid/grid.ts";
-import { PIPES } from "../../kernels/pipes.ts";
-import { flux } from "../../kernels/state.ts";
-import { toField } from "../../simulation/cells.ts";
+import { PIPES } from "../../processes/water/pipes.ts";
+import { flux } from "../../processes/state.ts";
+import { toField } from "../../simulation/storage/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
 import { inCells, type Lattice } from "../placement.ts";

@@ -14,7 +14,7 @@ import {
 import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { DEPTH_LIMIT } from "../../kernels/evaporation.ts";
+import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
 import { KEY_RULE, type KeyOption } from "../keys.ts";
 import type { Lattice } from "../placement.ts";
 

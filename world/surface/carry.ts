@@ -1,7 +1,7 @@
 /** Moves a floating thing with the water that the chunks show. */
 import { blockKey } from "../../grid/rect.ts";
-import { HEIGHTS, VELOCITY_X, VELOCITY_Y, WATER } from "../../kernels/view.ts";
-import { floorUnder } from "../../simulation/cells.ts";
+import { HEIGHTS, VELOCITY_X, VELOCITY_Y, WATER } from "../../processes/view.ts";
+import { floorUnder } from "../../simulation/storage/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
 import { latticeOf } from "../placement.ts";
 import { chunksOf } from "../chunks/chunks.ts";

@@ -1,5 +1,5 @@
 /** A chunk's ground for a physics engine. */
-import { HEIGHTS } from "../../kernels/view.ts";
+import { HEIGHTS } from "../../processes/view.ts";
 import { chunkOf } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import { checkRoom, offsetOf, type Vector, WINDOW_EXTRA, windowOf } from "./surface.ts";

@@ -1,9 +1,9 @@
 /** What the ground is made of at a point. */
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
-import { water } from "../../kernels/state.ts";
-import { toField } from "../../simulation/cells.ts";
+import { water } from "../../processes/state.ts";
+import { toField } from "../../simulation/storage/cells.ts";
 import { groundAt as indexAt } from "../../simulation/frontier/sides.ts";
-import { grainOf } from "../../simulation/options.ts";
+import { grainOf } from "../../processes/options.ts";
 import type { Material } from "../edits/edit.ts";
 import { coverAt } from "../edits/materials.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";

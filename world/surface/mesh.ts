@@ -4,7 +4,7 @@
  * its cells and on the first of the next chunk's, and normals look across the border, so neighbours meet with no crack or line.
  */
 import { anObject, notNegative, size } from "../../base/checks.ts";
-import { HEIGHTS, WATER } from "../../kernels/view.ts";
+import { HEIGHTS, WATER } from "../../processes/view.ts";
 import { chunkOf, type ChunkRecord } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { Live } from "../live.ts";

@@ -1,6 +1,6 @@
 /** What the chunks show at any position on the map. Each gives `undefined` where there is no ground. */
 import type { Point } from "../../grid/grid.ts";
-import { HEIGHTS, VELOCITY_X, VELOCITY_Y, WATER } from "../../kernels/view.ts";
+import { HEIGHTS, VELOCITY_X, VELOCITY_Y, WATER } from "../../processes/view.ts";
 import { chunksOf } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { Live } from "../live.ts";

@@ -1,7 +1,7 @@
 /** Casts a ray against the ground's mesh. */
 import { between, finite, objectWith } from "../../base/checks.ts";
 import { clamp } from "../../grid/math.ts";
-import { HEIGHTS } from "../../kernels/view.ts";
+import { HEIGHTS } from "../../processes/view.ts";
 import { type ChunkRecord, type Chunks, chunksOf } from "../chunks/chunks.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import { shownCell, type Vector } from "./surface.ts";

@@ -2,7 +2,7 @@
 import type { Work } from "../../base/work.ts";
 import { balanceFrontier } from "../../simulation/frontier/upstream.ts";
 import { collectBatch, startBatch } from "../../simulation/threads/batch.ts";
-import { beginSweeps, continueSweeps } from "../../simulation/tick.ts";
+import { beginSweeps, continueSweeps } from "../../simulation/schedule/tick.ts";
 import { continueChange, dueChange, isHeldUp, nextChange } from "../changes.ts";
 import { isPublishing, startRound } from "../chunks/publish.ts";
 import { followSensors } from "../sensors/carriers.ts";

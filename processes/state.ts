@@ -1,0 +1,140 @@
+/**
+ * What the kernels read. Time is in ticks, distance in cells, and every height, depth and volume in grains: 1/16384 of
+ * a cell's width, over one cell.
+ */
+import { VOID } from "../grid/fixed_point.ts";
+import { Float, input, Int, type Mask, type Numeric, type Offset } from "../kernels/expression.ts";
+
+let fieldCount = 0;
+const intField = (): Int => input(Int, "field", fieldCount++);
+const floatField = (): Float => input(Float, "field", fieldCount++);
+
+/** Height of the ground, or `VOID` where there is none. */
+export const bed: Int = intField();
+/** Depth of the water. */
+export const water: Float = floatField();
+/** Ground in suspension. */
+export const sediment: Int = intField();
+/** Flow through each of `PIPES` in the last tick: positive out of this cell, negative into it. */
+export const flux: readonly Float[] = [floatField(), floatField(), floatField(), floatField()];
+/** Level over which a cell at an open border spills. Other cells hold `VOID` or more: see border.ts. */
+export const rim: Int = intField();
+/** Smooth noise from -1 to 1, fixed to the world, that makes some rock weaker than the rest. */
+export const weakness: Float = floatField();
+/** The loose ground at the top of the bed. */
+export const deposits: Int = intField();
+/** How far the bedrock lies below where it began. Uplift can take it below zero. */
+export const wear: Int = intField();
+/** Which diagonal pipe, if any, a wall shuts in the square to the cell's south-east: see saddle.ts. */
+export const saddle: Int = intField();
+
+/** The fields that every simulation has. */
+export const BASIC_FIELDS: readonly Numeric[] = [bed, water, sediment, ...flux, rim, weakness, deposits, wear, saddle];
+
+/** Fields that take no memory and no time until they are used. Zero in one is the same as not having it. */
+export const EXTRA = {
+  /** In a river's channel, the level that it was carved to, less `VOID`. */
+  channel: intField(),
+  /** The cell's multiple of the world's rain, less 1. */
+  rain: floatField(),
+  /** These two run from 0 to 1. */
+  hardness: floatField(),
+  protection: floatField(),
+  /** The cell's multiple of the world's uplift, less 1. */
+  uplift: floatField(),
+  /** In real time, the added friction on top of a thin wall: see crest.ts. */
+  crest: floatField(),
+  /** How far the flows raised the water in the last tick. */
+  rise: floatField(),
+  /** What enters a cell at the edge in a tick: grains of water, or if negative the rain of that many cells. */
+  inflow: floatField(),
+  /** In a live world, where the bed would be if only edits had moved it. No kernel reads it: see frontier/seams.ts. */
+  baseline: intField(),
+  /** From 0 to 1. */
+  vegetation: floatField(),
+  /** Where a structure stands, the height of its top plus `VOID`. */
+  wall: intField(),
+  /** 1 around sand that has been dumped, where loose ground is looser. */
+  sand: floatField(),
+};
+/** The name of one of those. */
+export type Extra = keyof typeof EXTRA;
+
+/** The fields that change when water is added or taken. */
+export const WATER_FIELDS: readonly Float[] = [water, EXTRA.rise, ...flux];
+
+/** How many fields there are, in use or not. */
+export const FIELD_COUNT: number = fieldCount;
+
+/** What the water lies on: the ground, or the top of a structure. */
+export const floorOf = ({ wall }: Pick<Features, "wall">): Int => wall ? bed.max(EXTRA.wall.sub(VOID)) : bed;
+
+/** The same at a neighbour. It reads the fields there, which takes no pass of its own. */
+export const floorAt = ({ wall }: Pick<Features, "wall">, offset: Offset): Int =>
+  wall ? bed.at(offset).max(EXTRA.wall.at(offset).sub(VOID)) : bed.at(offset);
+
+/** Whether a cell has ground. */
+export const isGround: Mask = bed.lt(VOID);
+
+const FLOAT_SETTINGS = [
+  "rain",
+  "upstreamRain",
+  "upstreamShare",
+  "gravity",
+  "film",
+  "stilling",
+  "roughness",
+  "spill",
+  "deep",
+  "shallow",
+  "advection",
+  "viscosity",
+  "evaporation",
+  "skin",
+  "trace",
+  "transport",
+  "offshore",
+  "capacity",
+  "stirred",
+  "concentration",
+  "dropping",
+  "cutting",
+  "cuttingSpread",
+  "threshold",
+  "hardening",
+  "settling",
+  "soil",
+  "talus",
+  "talusSpread",
+  "strataRate",
+  "strataContrast",
+  "looseness",
+  "uplift",
+  "flowUnit",
+  "heightUnit",
+  "speedUnit",
+] as const;
+const INT_SETTINGS = ["seaLevel", "talusShare", "creep", "overhang"] as const;
+
+/** Values that all cells share. The stage that reads one says what it means. */
+export const settings = Object.fromEntries([
+  ...FLOAT_SETTINGS.map((name, i) => [name, input(Float, "uniform", i)]),
+  ...INT_SETTINGS.map((name, i) => [name, input(Int, "uniform", FLOAT_SETTINGS.length + i)]),
+]) as Readonly<Record<typeof FLOAT_SETTINGS[number], Float> & Record<typeof INT_SETTINGS[number], Int>>;
+
+/** A plain number for each of `settings`, in the kernels' units. */
+export type Settings = Record<keyof typeof settings, number>;
+
+/** The parts of the physics that a kernel is built with. A part that is off costs nothing. */
+export interface Features extends Readonly<Partial<Record<Extra, boolean>>> {
+  /** Some cell within reach has no ground. */
+  readonly border: boolean;
+  readonly sea: boolean;
+  /** Gravity and roughness are real ones, and not the limits that a time-lapse takes. */
+  readonly realTime: boolean;
+  readonly strata?: boolean;
+  /** Keep the water's ledger, as a live world does. */
+  readonly metered?: boolean;
+  /** Find out whether anything moved, so that ground at rest can sleep. */
+  readonly watched: boolean;
+}
