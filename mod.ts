@@ -110,7 +110,7 @@ export {
   writeGroundMesh,
   writeWaterMesh,
 } from "./world/surface/mesh.ts";
-export { heightAt, normalAt, waterDepthAt, waterVelocityAt } from "./world/surface/queries.ts";
+export { heightAt, layerAt, normalAt, waterDepthAt, waterVelocityAt } from "./world/surface/queries.ts";
 export { castRay, type Ray, type RayHit } from "./world/surface/raycast.ts";
 export type { Vector } from "./world/surface/surface.ts";
 export { runTicks, whenIdle } from "./world/ticking/functions.ts";

@@ -1,16 +1,10 @@
 /** The options of a bake, and the plan that follows from them. */
 import { between, callable, oneOf, type Rules, scale } from "../base/checks.ts";
-import type { Wrap } from "./grid/wrap.ts";
 import { clamp, mix, tanDegrees } from "../grid/math.ts";
-import {
-  type Physics,
-  PHYSICS_RULES,
-  type PhysicsOptions,
-  resolvePhysics,
-  TERRAIN_RULES,
-  type TerrainOptions,
-} from "../processes/options.ts";
+import { CORE_MODEL, resolvePhysics } from "../processes/model.ts";
+import { type Physics, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../processes/options.ts";
 import { asRivers, type Rivers } from "../rivers/river.ts";
+import type { Wrap } from "./grid/wrap.ts";
 import { LANDFORMS } from "./landforms.ts";
 import { cellsIn, type Plan } from "./plan.ts";
 import type { Character } from "./survey.ts";
@@ -53,7 +47,7 @@ export interface BakeOptions extends LandOptions {
 
 /** The rules of `LandOptions`: the live systems' own, for the options that they share. */
 export const LAND_RULES = {
-  ...Object.fromEntries(SHARED.map((name) => [name, { ...TERRAIN_RULES, ...PHYSICS_RULES }[name]])),
+  ...Object.fromEntries(SHARED.map((name) => [name, { ...TERRAIN_RULES, ...CORE_MODEL.rules }[name]])),
   valleySize: scale,
   reshape: between(0, 1),
   rivers: (_: string, rivers: unknown) => void asRivers(rivers as Rivers),

@@ -2,15 +2,16 @@
 import { inSlices, type Work } from "../base/work.ts";
 import { GRAINS_PER_CELL, HEIGHT_LIMIT, VOID } from "../grid/fixed_point.ts";
 import { clamp, degreesOf } from "../grid/math.ts";
-import { createLayout } from "../kernels/emit/layout.ts";
-import { bytesFor } from "../simulation/grids/grid_size.ts";
-import { loadGround } from "../simulation/storage/ground.ts";
-import { LAYERS } from "../simulation/storage/layers.ts";
-import { countLedger } from "../simulation/ledgers/ground.ts";
+import { CORE_MODEL } from "../processes/model.ts";
 import { type Physics, USUAL_RAIN } from "../processes/options.ts";
-import { viewing } from "../simulation/storage/read.ts";
+import { bytesFor } from "../simulation/grids/grid_size.ts";
 import type { Runner } from "../simulation/grids/runner.ts";
+import { countLedger } from "../simulation/ledgers/ground.ts";
 import { createSimulation, setPhysics } from "../simulation/simulation.ts";
+import { layoutOf } from "../simulation/storage/contents.ts";
+import { loadGround } from "../simulation/storage/ground.ts";
+import { extrasOf, LAYERS } from "../simulation/storage/layers.ts";
+import { viewing } from "../simulation/storage/read.ts";
 import type { Ground } from "../simulation/storage/terrain.ts";
 import { BAKE_MASKS, forceOf, scaleAt } from "./plan.ts";
 import type { Site } from "./site.ts";
@@ -36,7 +37,7 @@ export interface Weathered {
 /** A bake rains less than a live world, and cuts harder to match, so that its rivers stay narrow. */
 const RAIN_SHARE = 0.3;
 /** One for every window, so that they share their programs. */
-const LAYOUT = createLayout(128, 128);
+const TILE_SIDE = 128;
 const DEEPEST_START = 0.05;
 /** The storm, beside a live world's physics. Ground slides at so many times the steepest slope that valleys are given. */
 const STORM = { strength: 0.6, capacity: 12, settling: 0.05, rockVariation: 1.3, creep: 0.4, slides: 1.3 };
@@ -99,8 +100,10 @@ export function* weather(site: Site, { area, ticks, dryTicks, runner, ticked }: 
   const { ground, sinks, floor, ceiling, columns, rows } = site;
   const storm = stormOf(site);
   const cells = yield* groundOf(site, area);
-  const arena = runner.arenaFor(ground.length, bytesFor(columns, rows, LAYOUT));
-  const sim = createSimulation(LAYOUT, storm, { arena });
+  const kind = { model: CORE_MODEL, physics: storm };
+  const layout = layoutOf(kind, TILE_SIDE);
+  const arena = runner.arenaFor(ground.length, bytesFor(layout, { columns, rows }, extrasOf(cells.layers)));
+  const sim = createSimulation(kind, layout, arena);
   sim.anchor = { x: site.x, y: site.y };
   yield* loadGround(sim, cells);
   yield* runner.run(sim, ticks, ticked);

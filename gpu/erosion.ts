@@ -1,10 +1,12 @@
 /** A grid that stays on the GPU, for a renderer. */
-import { checkOptions, count } from "../base/checks.ts";
+import { count } from "../base/checks.ts";
 import { completeAsync } from "../base/work.ts";
 import { BINDINGS } from "../kernels/emit/wgsl.ts";
+import { checkWithModel } from "../processes/model.ts";
+import type { LayersOf, Process, WithProcesses } from "../processes/process.ts";
 import { ERODE_RULES, type ErodeOptions, type ErodeResult, prepareGrid } from "../simulation/grids/erode_grid.ts";
-import type { Terrain } from "../simulation/storage/layers.ts";
 import { THIS_THREAD } from "../simulation/grids/runner.ts";
+import type { TerrainWith } from "../simulation/storage/layers.ts";
 import { GPU_RULES, type GpuOptions, lossOf, sharedDevice } from "./device.ts";
 import { Mirror } from "./mirror.ts";
 
@@ -12,7 +14,7 @@ import { Mirror } from "./mirror.ts";
 export type GpuErosionOptions = Omit<ErodeOptions, "ticks" | "output" | "memory"> & GpuOptions;
 
 /** A terrain that erodes on a GPU, with buffers that a renderer can draw from without a copy. */
-export interface GpuErosion {
+export interface GpuErosion<P extends Process = never> {
   /** The device that owns the buffers. A renderer must use this one to bind them. */
   readonly device: GPUDevice;
   /** An f32 for each cell, row by row, in height units; 0 where there is no ground. For storage, vertex and copy use. */
@@ -24,16 +26,19 @@ export interface GpuErosion {
   /** Queues ticks, 1 by default, and returns at once. What is queued later sees the new heights and water. */
   step(ticks?: number): void;
   /** Copies the terrain back, as it is after the ticks queued so far. */
-  read(): Promise<ErodeResult>;
+  read(): Promise<ErodeResult & LayersOf<P>>;
   /** Frees the buffers, but not the device. */
   destroy(): void;
 }
 
 /** Copies a grid to a GPU, with `heights` and `water` ready to draw at tick 0. Call `destroy` when done with it. */
-export async function createGpuErosion(grid: Terrain, options: GpuErosionOptions = {}): Promise<GpuErosion> {
+export async function createGpuErosion<P extends Process = never>(
+  grid: TerrainWith<P>,
+  options: GpuErosionOptions & WithProcesses<P> = {},
+): Promise<GpuErosion<P>> {
   const { ticks: _ticks, output: _output, memory: _memory, ...rules } = ERODE_RULES;
-  const { device: own, ...given } = checkOptions(options, { ...rules, ...GPU_RULES });
-  const { sim, load, read } = prepareGrid(grid, given, THIS_THREAD);
+  const [model, { device: own, ...given }] = checkWithModel<GpuErosionOptions>(options, { ...rules, ...GPU_RULES });
+  const { sim, load, read } = prepareGrid(grid, [model, given], THIS_THREAD);
   const { columns, rows } = grid;
   const device = own ?? await sharedDevice();
   await completeAsync(load);
@@ -60,9 +65,9 @@ export async function createGpuErosion(grid: Terrain, options: GpuErosionOptions
       checkAlive();
       mirror.submit(ticks);
     },
-    async read(): Promise<ErodeResult> {
+    async read(): Promise<ErodeResult & LayersOf<P>> {
       checkAlive();
-      return await mirror.download(read);
+      return await mirror.download(read) as ErodeResult & LayersOf<P>;
     },
     destroy(): void {
       destroyed = true;

@@ -1,9 +1,11 @@
 /** `erodeGrid` and the bake, with their ticks on a GPU. */
-import { checkOptions, signal } from "../base/checks.ts";
-import { completeAsync } from "../base/work.ts";
 import { bakeWork } from "../bake/grid/bake_grid.ts";
 import { BAKE_RULES, type BakeOptions } from "../bake/options.ts";
 import type { BakedGrid } from "../bake/result.ts";
+import { checkOptions, signal } from "../base/checks.ts";
+import { completeAsync } from "../base/work.ts";
+import { checkWithModel } from "../processes/model.ts";
+import type { LayersOf, Process, WithProcesses } from "../processes/process.ts";
 import {
   ERODE_RULES,
   type ErodeOptions,
@@ -11,7 +13,7 @@ import {
   eroding,
   type ThreadOptions,
 } from "../simulation/grids/erode_grid.ts";
-import type { Terrain } from "../simulation/storage/layers.ts";
+import type { Terrain, TerrainWith } from "../simulation/storage/layers.ts";
 import { GPU_RULES, type GpuOptions } from "./device.ts";
 import { onGpu } from "./runner.ts";
 
@@ -19,9 +21,13 @@ import { onGpu } from "./runner.ts";
 export type GpuCallOptions = GpuOptions & Pick<ThreadOptions, "signal">;
 
 /** `erodeGrid` on a GPU. The bits may differ from the CPU's; the ledger is still exact. */
-export async function erodeGridGpu(grid: Terrain, options: ErodeOptions & GpuCallOptions = {}): Promise<ErodeResult> {
-  const { device, signal: stop, ...given } = checkOptions(options, { ...ERODE_RULES, ...GPU_RULES, signal });
-  return await completeAsync(eroding(grid, given, onGpu(device)), stop);
+export async function erodeGridGpu<P extends Process = never>(
+  grid: TerrainWith<P>,
+  options: ErodeOptions & GpuCallOptions & WithProcesses<P> = {},
+): Promise<ErodeResult & LayersOf<P>> {
+  const rules = { ...ERODE_RULES, ...GPU_RULES, signal };
+  const [model, { device, signal: stop, ...given }] = checkWithModel<ErodeOptions & GpuCallOptions>(options, rules);
+  return await completeAsync(eroding<P>(grid, [model, given], onGpu(device)), stop);
 }
 
 /** `bakeGrid` with its erosion on a GPU. */

@@ -1,12 +1,19 @@
 /** A copy of a simulation on a GPU, which ticks there. The simulation's cells must start at (0, 0). */
-import type { Rect } from "../grid/rect.ts";
-import { SETTINGS_BYTES } from "../kernels/emit/layout.ts";
-import { BINDINGS, keptPlanes, kernelShaders, type Shader, SHAPE_BYTES, WORKGROUP } from "../kernels/emit/wgsl.ts";
-import { COUNTED, type Kernel, type Numeric } from "../kernels/expression.ts";
 
+import type { Rect } from "../grid/rect.ts";
+import {
+  BINDINGS,
+  keptPlanes,
+  kernelShaders,
+  settingsBytes,
+  type Shader,
+  SHAPE_BYTES,
+  WORKGROUP,
+} from "../kernels/emit/wgsl.ts";
+import type { Kernel, Numeric } from "../kernels/expression.ts";
 import { viewKernel } from "../processes/view.ts";
+import { sweepsAfter } from "../simulation/schedule/sweeps.ts";
 import { featuresOf, type Simulation } from "../simulation/simulation.ts";
-import { type Sweep, SWEEPS, sweepsAfter } from "../simulation/schedule/sweeps.ts";
 import { guarded } from "./device.ts";
 import { layPlanes, placeOf, planeOf, type Planes, takePlane } from "./planes.ts";
 
@@ -18,9 +25,10 @@ const SUBMISSION_STEPS = 2 ** 26;
 const SUBMISSION_TICKS = 128;
 
 /** Each count of grains is one 64-bit integer. */
-const COUNTS_BYTES = 8 * COUNTED.length;
+const COUNT_BYTES = 8;
 
-type Job = Sweep | "view";
+/** The index of a sweep, or the view. */
+type Job = number | "view";
 type Dispatch = (pass: GPUComputePassEncoder) => void;
 
 const pipelines = new WeakMap<GPUDevice, Map<string, GPUComputePipeline>>();
@@ -48,7 +56,7 @@ export class Mirror {
   readonly buffers: GPUBuffer[] = [];
   readonly ticksInSubmission: number;
   /** The grains counted here that the ledger has been told of. */
-  private told: bigint[] = COUNTED.map(() => 0n);
+  private told: bigint[] = [];
   private readonly planes: Planes;
   private readonly kernels = new Map<Job, Kernel>();
   private readonly dispatches = new Map<Job, Dispatch[]>();
@@ -57,12 +65,17 @@ export class Mirror {
   constructor(readonly device: GPUDevice, readonly sim: Simulation, shape: Pick<Rect, "columns" | "rows">) {
     const features = { ...featuresOf(sim, sim.physics), border: true, watched: false };
     // The sweep with no kernel pours sources, which only a live world has.
-    for (const sweep of SWEEPS) {
-      if (sweep.kernel && sweep.every(sim.physics) > 0) this.kernels.set(sweep, sweep.kernel(features));
+    for (const [index, { kernel, every }] of sim.model.sweeps.entries()) {
+      if (kernel && every(sim.physics) > 0) this.kernels.set(index, kernel(features));
     }
-    this.kernels.set("view", { writes: [], outputs: viewKernel(false, features).outputs!.slice(0, 2) });
+    this.kernels.set("view", { writes: [], outputs: viewKernel(features, []).outputs!.slice(0, 2) });
     const spare = Math.max(...Array.from(this.kernels.values(), keptPlanes));
-    this.planes = layPlanes(shape, { slots: sim.fields.map(({ value }) => value), spare, limits: device.limits });
+    const names = {
+      fields: sim.fields.map(({ name }) => name),
+      uniforms: sim.layout.uniforms,
+      terms: sim.model.terms.ground,
+    };
+    this.planes = layPlanes(shape, { ...names, spare, limits: device.limits });
     this.ticksInSubmission = Math.min(SUBMISSION_TICKS, Math.ceil(SUBMISSION_STEPS / this.planes.words));
   }
 
@@ -75,10 +88,10 @@ export class Mirror {
       return buffers[binding];
     };
     return guarded(device, () => {
-      const settings = sim.arena.ints.subarray(sim.settings / 4, (sim.settings + SETTINGS_BYTES) / 4);
-      const shape = make(BINDINGS.shape, SHAPE_BYTES + SETTINGS_BYTES, USAGE.uniform);
+      const settings = sim.arena.ints.subarray(sim.settings / 4, sim.settings / 4 + planes.uniforms.length);
+      const shape = make(BINDINGS.shape, SHAPE_BYTES + settingsBytes(planes.uniforms), USAGE.uniform);
       device.queue.writeBuffer(shape, 0, Int32Array.of(columns, rows, stride, words, ...settings));
-      make(BINDINGS.counts, COUNTS_BYTES);
+      make(BINDINGS.counts, COUNT_BYTES * planes.terms.length);
       for (const i of view ? [0, 1] : []) make(BINDINGS.outputs + i, 4 * columns * rows, USAGE.storage | USAGE.vertex);
       planes.bytes.forEach((size, i) => make(BINDINGS.planes + i, size));
       for (const field of sim.fields) {
@@ -116,7 +129,7 @@ export class Mirror {
       const pass = encoder.beginComputePass();
       const run = (job: Job): void => dispatches.get(job)?.forEach((dispatch) => dispatch(pass));
       for (const stop = Math.min(end, sim.tick + this.ticksInSubmission); sim.tick < stop; sim.tick++) {
-        sweepsAfter(sim.tick, sim.physics).forEach(run);
+        sweepsAfter(sim.tick, sim).forEach(run);
       }
       if (sim.tick === end) run("view");
       pass.end();
@@ -139,13 +152,13 @@ export class Mirror {
         const [buffer, offset] = placeOf(planes, field);
         return stage(BINDINGS.planes + buffer, offset, 4 * planes.words);
       });
-      copies.push(stage(BINDINGS.counts, 0, COUNTS_BYTES));
+      copies.push(stage(BINDINGS.counts, 0, COUNT_BYTES * planes.terms.length));
       device.queue.submit([encoder.finish()]);
       try {
         await Promise.all(copies.map((copy) => copy.mapAsync(USAGE.mapRead)));
         [...written].forEach((field, i) => takePlane(sim, planes, field, new Int32Array(copies[i].getMappedRange())));
-        const counts = [...new BigUint64Array(copies.at(-1)!.getMappedRange())];
-        for (const [i, term] of COUNTED.entries()) sim.ledger[term] += counts[i] - this.told[i];
+        const counts = [...new BigInt64Array(copies.at(-1)!.getMappedRange())];
+        for (const [i, term] of planes.terms.entries()) sim.ledger[term] += counts[i] - (this.told[i] ?? 0n);
         this.told = counts;
         return then();
       } finally {

@@ -22,11 +22,11 @@ const INDEXABLE_BYTES = 2 ** 33;
 /** Throws if the grid is too large for the limits. `spare` is how many planes are needed beside the fields'. */
 export function layPlanes(
   { columns, rows }: Pick<Rect, "columns" | "rows">,
-  { slots, spare, limits }: { slots: readonly number[]; spare: number; limits: GPUSupportedLimits },
+  { spare, limits, ...names }: Omit<Shelving, "planesInBuffer"> & { spare: number; limits: GPUSupportedLimits },
 ): Planes {
   const stride = columns + 2 * MARGIN;
   const words = stride * (rows + 2 * MARGIN);
-  const count = slots.length + spare;
+  const count = names.fields.length + spare;
   const largest = Math.min(limits.maxBufferSize!, limits.maxStorageBufferBindingSize!, INDEXABLE_BYTES);
   const planesInBuffer = Math.min(count, Math.floor(largest / (4 * words)));
   const most = limits.maxStorageBuffersPerShaderStage! - OTHER_BUFFERS;
@@ -47,12 +47,12 @@ export function layPlanes(
     { length: buffers },
     (_, i) => 4 * words * Math.min(planesInBuffer, count - i * planesInBuffer),
   );
-  return { columns, rows, stride, words, slots, planesInBuffer, bytes };
+  return { columns, rows, stride, words, ...names, planesInBuffer, bytes };
 }
 
 /** The buffer that holds a field, and its first byte there. */
-export function placeOf({ slots, planesInBuffer, words }: Planes, field: Numeric): [buffer: number, offset: number] {
-  const plane = slots.indexOf(field.value);
+export function placeOf({ fields, planesInBuffer, words }: Planes, field: Numeric): [buffer: number, offset: number] {
+  const plane = fields.indexOf(field.name);
   return [Math.floor(plane / planesInBuffer), 4 * words * (plane % planesInBuffer)];
 }
 

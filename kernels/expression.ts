@@ -43,8 +43,10 @@ export interface Offset {
 interface Definition {
   readonly op: Operation;
   readonly args?: readonly Expression[];
-  /** A constant's value, a field's or a uniform's slot, or a shift's bit count. */
+  /** A constant's value, or a shift's bit count. */
   readonly value?: number;
+  /** A field's or a uniform's. */
+  readonly name?: string;
   readonly offset?: Offset;
 }
 
@@ -54,9 +56,10 @@ const HERE: Offset = { dx: 0, dy: 0 };
 const known = new Map<string, Expression>();
 
 /** Equal expressions are the same object, so that two stages which need a value share its cost. */
-function intern<T extends Expression>(kind: Kind<T>, definition: Definition): T {
+export function intern<T extends Expression>(kind: Kind<T>, definition: Definition): T {
   const made = new kind(definition);
-  const key = [made.type, made.op, made.value, made.offset.dx, made.offset.dy, made.args.map((arg) => arg.id)].join();
+  const { type, op, value, name, offset: { dx, dy }, args } = made;
+  const key = [type, op, value, name, dx, dy, args.map((arg) => arg.id)].join();
   if (!known.has(key)) known.set(key, made);
   return known.get(key) as T;
 }
@@ -68,20 +71,25 @@ export abstract class Expression {
   readonly op: Operation;
   readonly args: readonly Expression[];
   readonly value: number;
+  readonly name: string;
   readonly offset: Offset;
+  /** Whether it is the same in every cell, so that it can be worked out once. */
+  readonly isUniform: boolean;
 
-  constructor({ op, args = [], value = 0, offset = HERE }: Definition) {
+  constructor({ op, args = [], value = 0, name = "", offset = HERE }: Definition) {
     this.op = op;
     this.args = args;
     this.value = value;
+    this.name = name;
     this.offset = offset;
+    this.isUniform = op !== "field" && op !== "at" && args.every((arg) => arg.isUniform);
   }
 
   /** This value at a neighbouring cell. */
   at({ dx, dy }: Offset): this {
-    if (this.op === "constant" || this.op === "uniform" || (dx === 0 && dy === 0)) return this;
+    if (this.isUniform || (dx === 0 && dy === 0)) return this;
     const offset = { dx: this.offset.dx + dx, dy: this.offset.dy + dy };
-    if (this.op === "field") return this.make({ op: "field", value: this.value, offset });
+    if (this.op === "field") return this.make({ op: "field", name: this.name, offset });
     return this.make({ op: "at", args: this.op === "at" ? this.args : [this], offset });
   }
 
@@ -209,8 +217,8 @@ export class Int extends Numeric {
 }
 
 /** An input: a stored value per cell, or one value for all cells. */
-export function input<T extends Numeric>(kind: Kind<T>, op: "field" | "uniform", slot: number): T {
-  return intern(kind, { op, value: slot });
+export function input<T extends Numeric>(kind: Kind<T>, op: "field" | "uniform", name: string): T {
+  return intern(kind, { op, name });
 }
 
 /** Joins terms as a balanced tree, whose branches a processor can work on at once. */
@@ -224,15 +232,8 @@ export const sum = <T extends Numeric>(terms: readonly T[]): T => fold(terms, (a
 /** The smallest of one or more terms, cell by cell. */
 export const least = <T extends Numeric>(terms: readonly T[]): T => fold(terms, (a, b) => a.min(b));
 
-/** The terms of the ledger that kernels add to. */
-export const COUNTED = ["exported", "uplifted"] as const;
-/** One of those. */
-export type Counted = typeof COUNTED[number];
-
-/** The terms of the water's ledger that kernels add to. */
-export const METERED = ["rain", "evaporation", "sea", "border", "frontier"] as const;
-/** The grains of water that each cell gains by some of those. A loss is negative. */
-export type Meters = Partial<Record<typeof METERED[number], Float>>;
+/** What each cell adds to some terms of a ledger, by their names. */
+export type Terms<T extends Numeric> = Readonly<Record<string, T>>;
 
 /** One sweep over the cells. Every expression reads the fields as they were before it. */
 export interface Kernel {
@@ -240,14 +241,14 @@ export interface Kernel {
   readonly writes: readonly (readonly [field: Numeric, value: Numeric])[];
   /** Values for the caller that are not state. */
   readonly outputs?: readonly Numeric[];
-  /** Grains that leave the world or enter it, summed over the cells for the ledger. From 0 to `ROUND_LIMIT` a cell. */
-  readonly counted?: { readonly term: Counted; readonly grains: Int };
-  /** Water that enters the world or leaves it, summed over the cells for its ledger. Any of it counts as a change. */
-  readonly metered?: Meters;
-  /** Whether to find out if any bit changed. Without it the kernel reports that something did. */
+  /** Grains that leave the world or enter it, summed over the cells for the ledger. At most `ROUND_LIMIT` a cell. */
+  readonly counted?: Terms<Int>;
+  /** Water that enters the world, or if negative leaves it, summed over the cells for its ledger. */
+  readonly metered?: Terms<Float>;
+  /** Whether to find out where bits change, so that the rest can sleep. Without it, all cells count as changed. */
   readonly watched?: boolean;
   /** Makes the kernel report whether this holds for any cell, instead of whether anything changed. */
   readonly alarm?: Mask;
-  /** The kernel changes no cell for which this is false, so a tile with only such cells can be passed over. */
+  /** The kernel changes no cell for which this is false, so such cells can be passed over. */
   readonly only?: Mask;
 }

@@ -2,8 +2,8 @@
  * Every call that changes a world, as seeded data that can be played on any. The compiler holds the table against the public
  * functions and the kinds of change, so neither can be added and left out.
  */
-import { removeEntity, resetWorld } from "bitecs";
-import fc from "fast-check";
+import { removeEntity, resetWorld } from "npm:bitecs@^0.4.0";
+import fc from "npm:fast-check@4.11.1";
 import * as library from "../mod.ts";
 import type { Edit, ErosionHandle, PhysicsOptions, Point, Timing } from "../mod.ts";
 import { MASKS } from "../simulation/storage/layers.ts";
@@ -360,6 +360,7 @@ type Reads =
   | "findByKey"
   | "groundAt"
   | "heightAt"
+  | "layerAt"
   | "loadedAreas"
   | "massLedger"
   | "movedBy"

@@ -1,14 +1,14 @@
 /** The energy of a world's water, from its state. Lengths are in grains, and time in ticks. */
 import { complete } from "../base/work.ts";
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
+import type { ErosionHandle } from "../mod.ts";
+import { settingsOf } from "../processes/model.ts";
+import { flux, water } from "../processes/state.ts";
 import { GAIN, TIME_LAPSE_GAIN, weightOf } from "../processes/water/flux.ts";
 import { PIPES } from "../processes/water/pipes.ts";
-import { flux, water } from "../processes/state.ts";
-import type { ErosionHandle } from "../mod.ts";
-import { type CellVisitor, eachGroundCell, floorUnder, toField } from "../simulation/storage/cells.ts";
 import { groundAt } from "../simulation/frontier/sides.ts";
-import { settingsOf } from "../processes/settings.ts";
 import type { Simulation } from "../simulation/simulation.ts";
+import { type CellVisitor, eachGroundCell, floorUnder, toField } from "../simulation/storage/cells.ts";
 import { settled } from "../world/ticking/ticks.ts";
 
 /** Energy is counted from this far below zero, so that water which leaves always takes some with it. */

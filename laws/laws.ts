@@ -1,5 +1,5 @@
 /** The laws that every sequence is held against. None needs an expected value. */
-import fc from "fast-check";
+import fc from "npm:fast-check@4.11.1";
 import { growsOnlyWithArea, keepsWhatItHas } from "./keeping.ts";
 import { sameInAnyChunks, sameOnAnyMachine } from "./same_bits.ts";
 import { type Sequence, sequencesOn } from "./sequence.ts";

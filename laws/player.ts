@@ -1,5 +1,5 @@
 /** A world that seeded actions are played on, with what a game would remember of them. */
-import { addEntity, createWorld, entityExists, type World } from "bitecs";
+import { addEntity, createWorld, entityExists, type World } from "npm:bitecs@^0.4.0";
 import { stir } from "../grid/noise.ts";
 import {
   addTerrain,

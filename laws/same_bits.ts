@@ -13,7 +13,7 @@ import {
   type StoredChunk,
   waterLedger,
 } from "../mod.ts";
-import { WATER_TERMS } from "../simulation/ledgers/water.ts";
+import type { WaterTerms } from "../simulation/ledgers/water.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
 import { sensorsOf } from "../world/sensors/sensors.ts";
@@ -67,7 +67,7 @@ function assertAlike(actual: Player, expected: Player): void {
   }));
   deepStrictEqual(own, other);
   const [water, otherWater] = [actual, expected].map(({ erosion }) => waterLedger(erosion));
-  for (const term of WATER_TERMS) {
+  for (const term of Object.keys(water).filter((term) => term !== "processes") as (keyof WaterTerms)[]) {
     const gap = Math.abs(water[term] - otherWater[term]);
     ok(gap <= ROUNDING * water.passed, `the water's ${term} is ${water[term]}, and not ${otherWater[term]}`);
   }

@@ -1,5 +1,5 @@
 /** Seeded scenes of real-time water, each made to drive it hard in one way. Lengths are in metres, and times in seconds. */
-import { createWorld } from "bitecs";
+import { createWorld } from "npm:bitecs@^0.4.0";
 import { mix } from "../grid/math.ts";
 import { stir } from "../grid/noise.ts";
 import {

@@ -1,5 +1,5 @@
 /** A seeded story of one world: its setting, and the calls that a game makes on it. */
-import fc from "fast-check";
+import fc from "npm:fast-check@4.11.1";
 import { act, type Action, actionFrom, between, CALL_NAMES, callOf, oneOf } from "./actions.ts";
 import { createPlayer, type Player, runTo, type Setting } from "./player.ts";
 

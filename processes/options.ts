@@ -1,19 +1,7 @@
-/** The options of the physics, and their defaults. */
-import {
-  between,
-  finite,
-  flag,
-  notNegative,
-  oneOf,
-  orNull,
-  pick,
-  type Rules,
-  scale,
-  seed,
-  wholeBetween,
-} from "../base/checks.ts";
-import { grainHeight, HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
-import { type PresetName, PRESETS } from "./presets.ts";
+/** The options of the core processes, as a game sees them. Each process has their ranges and their defaults. */
+import { between, flag, oneOf, orNull, type Rules, scale, seed } from "../base/checks.ts";
+import { grainHeight } from "../grid/fixed_point.ts";
+import type { PresetName } from "./presets.ts";
 
 /** What is fixed for the life of a terrain. */
 export interface TerrainOptions {
@@ -84,31 +72,6 @@ export const TERRAIN_RULES: Rules<TerrainOptions> = {
   secondsPerTick: orNull(between(1e-4, 3600)),
 };
 
-/** The rules of `PhysicsOptions`. `resolvePhysics` checks the limits that depend on the scale. */
-export const PHYSICS_RULES: Rules<PhysicsOptions> = {
-  preset: oneOf(Object.keys(PRESETS)),
-  rain: notNegative,
-  evaporation: between(0, 1),
-  friction: between(0, 1),
-  gravity: between(0.01, 1000),
-  roughness: between(0, 1),
-  strength: between(0, 100),
-  capacity: between(0, 100),
-  settling: between(0, 1),
-  threshold: between(0, 100),
-  soilDepth: notNegative,
-  looseness: between(1, 100),
-  strata: notNegative,
-  strataContrast: between(0, 1),
-  rockVariation: between(0, 1),
-  talusAngle: between(0, 85),
-  talusRate: between(0, 1),
-  talusEvery: wholeBetween(1, 1000),
-  creep: between(0, 1),
-  uplift: notNegative,
-  seaLevel: orNull(finite),
-};
-
 /** Every option of a simulation, with nothing left out. */
 export interface Physics extends Required<TerrainOptions>, Required<PhysicsOptions> {
   /** The distance between cells, in world units. */
@@ -117,86 +80,13 @@ export interface Physics extends Required<TerrainOptions>, Required<PhysicsOptio
 
 /** The usual rain of a time-lapse, in cells a tick. */
 export const USUAL_RAIN = 1e-5;
-/** The usual soil of a time-lapse, in cells. */
-const USUAL_SOIL = 0.1;
-/** The defaults of real time, in metres and seconds: heavy rain, puddles that dry within the hour, and water that clears. */
-const REAL = { rain: 1e-5, evaporation: 3e-4, settling: 0.6, soilDepth: 0.3 };
-/** The fastest uplift, in cells a tick. */
-const FASTEST_UPLIFT = 0.01;
-
-const DEFAULTS: Omit<Physics, "cellSize" | "rain" | "soilDepth"> = {
-  verticalScale: 1,
-  border: "open",
-  seed: 0,
-  maps: false,
-  secondsPerTick: null,
-  preset: "mountains",
-  gravity: 9.81,
-  roughness: 0.035,
-  evaporation: 0.0001,
-  friction: 0.2,
-  strength: 1,
-  capacity: 1,
-  settling: 0.02,
-  threshold: 1.5,
-  looseness: 1,
-  strata: 0,
-  strataContrast: 0.8,
-  rockVariation: 0.7,
-  talusAngle: 40,
-  talusRate: 1,
-  talusEvery: 8,
-  creep: 0.05,
-  uplift: 0,
-  seaLevel: null,
-};
+/** That of real time, in metres a second: a heavy one. */
+const REAL_RAIN = 1e-5;
 
 /** The height of one grain at a simulation's scale, in height units. */
 export const grainOf = ({ cellSize, verticalScale }: Physics): number => grainHeight(cellSize, verticalScale);
 
 /** The rain that falls by default, in cells a tick. */
 export function usualRainOf({ cellSize, secondsPerTick }: Pick<Physics, "cellSize" | "secondsPerTick">): number {
-  return secondsPerTick === null ? USUAL_RAIN : Math.min(1, REAL.rain * secondsPerTick / cellSize);
-}
-
-/** The defaults that depend on the scale, the preset and the kind of time. */
-function defaultsFor(cellSize: number, options: TerrainOptions & PhysicsOptions): Physics {
-  const { verticalScale = 1, secondsPerTick = null, preset = DEFAULTS.preset } = options;
-  const cell = cellSize / verticalScale;
-  const own = PRESETS[preset];
-  const rain = usualRainOf({ cellSize, secondsPerTick }) * cell;
-  const defaults = {
-    ...DEFAULTS,
-    ...own,
-    cellSize,
-    rain,
-    strata: (own.strata ?? 0) * cell,
-    soilDepth: USUAL_SOIL * cell,
-  };
-  if (secondsPerTick === null) return defaults;
-  return {
-    ...defaults,
-    evaporation: Math.min(1, REAL.evaporation * secondsPerTick),
-    settling: Math.min(1, REAL.settling * secondsPerTick),
-    soilDepth: REAL.soilDepth / verticalScale,
-    talusEvery: 2 * defaults.talusEvery,
-    creep: 0,
-  };
-}
-
-/** Fills in the defaults, and checks the limits that depend on the scale. Other options are passed over. */
-export function resolvePhysics(cellSize: number, options: TerrainOptions & PhysicsOptions): Physics {
-  const physics = { ...defaultsFor(cellSize, options), ...pick(options, { ...TERRAIN_RULES, ...PHYSICS_RULES }) };
-  const cell = cellSize / physics.verticalScale;
-  if (physics.rain > cell) {
-    throw new RangeError(`rain must be at most ${cell} (cellSize / verticalScale) a tick, but is ${physics.rain}`);
-  }
-  if (physics.uplift > FASTEST_UPLIFT * cell) {
-    const most = `${FASTEST_UPLIFT * cell} (${FASTEST_UPLIFT} * cellSize / verticalScale)`;
-    throw new RangeError(`uplift must be at most ${most} a tick, but is ${physics.uplift}`);
-  }
-  if (Math.abs(toGrains(physics.seaLevel ?? 0, grainOf(physics))) > HEIGHT_LIMIT) {
-    throw new RangeError(`seaLevel is ${physics.seaLevel}, past ${heightLimit(grainOf(physics))}`);
-  }
-  return physics;
+  return secondsPerTick === null ? USUAL_RAIN : Math.min(1, REAL_RAIN * secondsPerTick / cellSize);
 }

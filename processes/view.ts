@@ -1,8 +1,9 @@
 /** The state as a game sees it, in the game's own units. */
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
 import type { Float, Kernel } from "../kernels/expression.ts";
-import { outflow } from "./water/pipes.ts";
+import type { MaskLayer } from "./process.ts";
 import { bed, deposits, type Features, floorOf, flux, isGround, sediment, settings, water, wear } from "./state.ts";
+import { outflow } from "./water/pipes.ts";
 import { velocity } from "./water/velocity.ts";
 
 /** The outputs of `viewKernel`, in order. Cells with no ground are zero in all of them. */
@@ -15,14 +16,14 @@ export const [HEIGHTS, WATER, VELOCITY_X, VELOCITY_Y]: readonly number[] = (
   ["heights", "water", "velocityX", "velocityY"] as const
 ).map((view) => VIEWS.indexOf(view));
 
-/** The last three are the maps for texturing. */
-export const viewCount = (maps: boolean): number => maps ? VIEWS.length : VIEWS.indexOf("flow");
+/** The views of a world. The last three are the maps for texturing. */
+export const viewsWith = (maps?: boolean): readonly View[] => maps ? VIEWS : VIEWS.slice(0, VIEWS.indexOf("flow"));
 
 /** Rain leaves less than this on top of a structure. */
 const FILM = GRAINS_PER_CELL / 256;
 
-/** Outputs the first `viewCount` of `VIEWS`, and changes no state. */
-export function viewKernel(maps: boolean, { wall, realTime }: Pick<Features, "wall" | "realTime">): Kernel {
+/** Outputs a world's views and then some layers, and changes no state. */
+export function viewKernel({ maps, wall, realTime }: Features, layers: readonly MaskLayer[]): Kernel {
   const { x, y } = velocity(realTime);
   const height = (grains: Float): Float => grains.mul(settings.heightUnit);
   // Water that covers a structure is shown down to the ground, so that its surface is the ground's height plus its depth.
@@ -37,5 +38,6 @@ export function viewKernel(maps: boolean, { wall, realTime }: Pick<Features, "wa
     wear: height(wear.max(0).toFloat()),
     deposits: height(deposits.toFloat()),
   };
-  return { writes: [], outputs: VIEWS.slice(0, viewCount(maps)).map((view) => views[view]) };
+  const shown = layers.map(({ field, min, max, usual }) => field.add(usual).max(min).min(max).where(isGround));
+  return { writes: [], outputs: [...viewsWith(maps).map((view) => views[view]), ...shown] };
 }

@@ -1,12 +1,13 @@
 /** Every layer of a rectangle of cells, into a save and out of it. */
 import { anObject, oneOf } from "../base/checks.ts";
 import type { Work } from "../base/work.ts";
+import { VOID } from "../grid/fixed_point.ts";
 import type { Rect } from "../grid/rect.ts";
 import type { Numeric } from "../kernels/expression.ts";
-import { VOID } from "../grid/fixed_point.ts";
+import type { Model } from "../processes/model.ts";
 import { bed, EXTRA } from "../processes/state.ts";
-import { isExtra, LAYER_NAMES, type LayerName, LAYERS } from "../simulation/storage/layers.ts";
 import type { Simulation } from "../simulation/simulation.ts";
+import { LAYERS } from "../simulation/storage/layers.ts";
 import type { Ground } from "../simulation/storage/terrain.ts";
 import { emptyValue, indexOf, partsOf, wordsOf } from "../simulation/storage/tiles.ts";
 import { PACKED, type Packed, type SaveReader, type SaveWriter } from "./container.ts";
@@ -14,7 +15,7 @@ import { PACKED, type Packed, type SaveReader, type SaveWriter } from "./contain
 /** A rectangle of cells in a save. */
 export interface SavedCells extends Rect {
   readonly bed: Packed;
-  readonly layers: Partial<Record<LayerName, Packed>>;
+  readonly layers: Partial<Record<string, Packed>>;
 }
 
 /** Arrays that one chunk after another can use, by field, as fresh memory is slow to touch. */
@@ -50,31 +51,35 @@ export function* saveCells(
     return packed;
   }
   const saved: SavedCells = { x, y, columns, rows, bed: yield* save(bed), layers: {} };
-  for (const name of LAYER_NAMES) {
-    if (sim.fields.includes(LAYERS[name].field)) saved.layers[name] = yield* save(LAYERS[name].field);
+  for (const [name, { field }] of Object.entries(sim.model.layers)) {
+    if (sim.fields.includes(field)) saved.layers[name] = yield* save(field);
   }
   return saved;
 }
 
 /** The layers that a save of format 1 may lack. They are zero there. */
-const NOT_IN_FORMAT_1: readonly LayerName[] = ["deposits", "wear", "saddle"];
+const NOT_IN_FORMAT_1: readonly string[] = ["deposits", "wear", "saddle"];
 
 /** Throws unless some saved cells have every layer that they must, and no unknown one. */
-export function checkCells({ layers }: SavedCells, { version }: SaveReader): void {
+export function checkCells({ layers }: SavedCells, { version }: SaveReader, model: Model): void {
   anObject("layers", layers);
-  for (const name in layers) oneOf(LAYER_NAMES)("a layer's name", name);
-  for (const name of LAYER_NAMES) {
-    const mayLack = isExtra(name) || version === 1 && NOT_IN_FORMAT_1.includes(name);
+  for (const name in layers) oneOf(Object.keys(model.layers))("a layer's name", name);
+  for (const name in LAYERS) {
+    const mayLack = name in EXTRA || version === 1 && NOT_IN_FORMAT_1.includes(name);
     if (!mayLack) PACKED(name, layers[name]);
   }
 }
 
 /** Unpacks saved cells into some spare arrays. */
-export function* unpackCells(reader: SaveReader, saved: SavedCells, spare: Spare): Work<Ground> {
+export function* unpackCells(
+  reader: SaveReader,
+  saved: SavedCells,
+  { layers: known, spare }: Pick<Model, "layers"> & { spare: Spare },
+): Work<Ground> {
   const { x, y, columns, rows } = saved;
   const layers: Ground["layers"] = {};
-  for (const [name, packed] of Object.entries(saved.layers) as [LayerName, Packed][]) {
-    layers[name] = reader.plane(name, packed, borrow(spare, LAYERS[name].field, columns * rows));
+  for (const [name, packed] of Object.entries(saved.layers) as [string, Packed][]) {
+    layers[name] = reader.plane(name, packed, borrow(spare, known[name].field, columns * rows));
     yield;
   }
   const grains = reader.plane("bed", saved.bed, borrow(spare, bed, columns * rows) as Int32Array);

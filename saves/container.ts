@@ -6,7 +6,7 @@ import { MAX_BYTES, MemoryLimitError } from "../simulation/storage/arena.ts";
 import { type Cursor, pack, packedLimit, type Plane, PLANE_TYPES, unpack } from "./packing.ts";
 
 /** The format that this release writes. It reads every earlier one too. */
-export const FORMAT_VERSION = 3;
+export const FORMAT_VERSION = 4;
 
 const MAGIC = { world: "BEROSWLD", chunk: "BEROSCHK" };
 /** What a save holds. */

@@ -1,31 +1,23 @@
 /** A terrain's state, and the programs that advance it. `erodeGrid` and the systems both drive this. */
+import { complete, type Work } from "../base/work.ts";
 import type { Point } from "../grid/grid.ts";
 import type { Rect } from "../grid/rect.ts";
-import { borderKernel } from "../processes/water/border.ts";
-import { LANES, type Layout, SETTINGS_BYTES } from "../kernels/emit/layout.ts";
-import { linkProgram, type Program, type Recipe } from "../kernels/emit/program.ts";
+import { aligned, LANES, type Layout } from "../kernels/emit/layout.ts";
+import type { Program } from "../kernels/emit/program.ts";
+import { resolvePhysics, settingsOf } from "../processes/model.ts";
+import type { Physics, PhysicsOptions, TerrainOptions } from "../processes/options.ts";
 import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../processes/state.ts";
-import { viewKernel } from "../processes/view.ts";
-import { allocate, type Arena, FIRST_BYTE, writeSettings } from "./storage/arena.ts";
-import type { Counted } from "../kernels/expression.ts";
 import { createUpstream, type Upstream } from "./frontier/upstream_state.ts";
-import type { Physics } from "../processes/options.ts";
-import { settingsOf } from "../processes/settings.ts";
+import { assembling, type Programs } from "./schedule/programs.ts";
 import { createSources, type Sources } from "./sources/sources.ts";
-import { type Sweep, SWEEPS } from "./schedule/sweeps.ts";
-import { createTiles, type Tile, type Tiles, wake } from "./storage/tiles.ts";
-import { noWater, type WaterTerms } from "./ledgers/water.ts";
-
-/** A sweep's program for tiles away from any border, and for the rest. */
-export interface Variants {
-  readonly inner: Program;
-  readonly border: Program;
-}
+import { allocate, type Arena, FIRST_BYTE, writeSettings } from "./storage/arena.ts";
+import { firstExtras, type Kind, viewNames } from "./storage/contents.ts";
+import { createTiles, makeRoomFor, markAll, nowhereBytes, type Tile, type Tiles } from "./storage/tiles.ts";
 
 /** How far the tick under way on this thread has come. */
 export interface Progress {
-  /** The sweep under way. There is none between ticks. */
-  sweep?: Sweep;
+  /** The index of the sweep under way. There is none between ticks. */
+  sweep?: number;
   /** That sweep's tiles are the first `count` of these, and it has done `done` of them. */
   readonly tiles: Tile[];
   count: number;
@@ -35,11 +27,11 @@ export interface Progress {
 }
 
 /** The tiles, with the physics that moves them. */
-export interface Simulation extends Tiles {
+export interface Simulation extends Tiles, Kind {
   physics: Physics;
-  /** Whether it is a live world's, whose ground comes and goes. */
-  readonly isLive: boolean;
-  /** The extra fields in use, in slot order. */
+  /** The names of the arrays that show its state, in order. */
+  readonly views: readonly string[];
+  /** The extra fields in use. */
   extras: readonly Extra[];
   /** The world cell that is this simulation's cell (0, 0), which places the rock noise. */
   anchor: Point;
@@ -48,76 +40,62 @@ export interface Simulation extends Tiles {
   /** Addresses in the arena. */
   readonly settings: number;
   readonly scratch: number;
-  /** Every program that it has used, by name. */
-  readonly programs: Map<string, Program>;
-  /** Those of the sweeps that have a kernel, for the physics and the extras in use. */
-  variants: ReadonlyMap<Sweep, Variants>;
-  /** Which outboxes are current: see `kernelFunction`. */
+  /** Those for the physics and the extras in use. */
+  programs: Programs;
+  /** All that it has had assembled, by a key; and the assembling of more, which changes no state and can go on at any time. */
+  readonly assembled: Map<string, Programs>;
+  readonly ahead: Map<string, Work<Programs>>;
+  /** Which outboxes and which lists of marks are current: see `Program`. */
   parity: number;
+  turns: number;
   /** Ticks done. */
   tick: number;
   readonly progress: Progress;
-  /** In grains. Tiles keep their own counts of the last two; this holds those of removed tiles. */
-  readonly ledger: Record<"loaded" | "unloaded" | "edited" | Counted, bigint>;
+  /** By term, in grains. For the terms of its processes, each tile keeps a count of its own, and this has those of removed ones. */
+  readonly ledger: Record<string, bigint>;
   /** The water's ledger, in grains, less what the tiles hold of it. Only a live world keeps it. */
-  water: WaterTerms;
+  water: Record<string, number>;
 }
+
+/** The terms of the ground's ledger that no process adds to. */
+const OWN_TERMS = ["loaded", "unloaded", "edited"];
 
 /** The memory that a simulation takes beside its tiles. */
 export const overheadBytes = (layout: Layout): number =>
-  FIRST_BYTE + layout.planes + SETTINGS_BYTES + layout.scratchBytes;
+  FIRST_BYTE + nowhereBytes(layout) + aligned(4 * layout.uniforms.length) + layout.scratchBytes;
 
 /** A simulation with no ground. The arena must hold only zeros. */
-export function createSimulation(
-  layout: Layout,
-  physics: Physics,
-  { arena, isLive = false }: { arena: Arena; isLive?: boolean },
-): Simulation {
+export function createSimulation(kind: Kind, layout: Layout, arena: Arena): Simulation {
+  const { model, physics } = kind;
+  const zeroFor = <T>(terms: readonly string[], zero: T): Record<string, T> =>
+    Object.fromEntries(terms.map((term) => [term, zero]));
   const sim: Simulation = {
     ...createTiles(arena, layout),
-    physics,
-    isLive,
-    extras: isLive ? ["baseline"] : [],
+    ...kind,
+    views: viewNames(kind),
+    extras: firstExtras(kind),
     anchor: { x: 0, y: 0 },
     sources: createSources(),
     upstream: createUpstream(),
-    settings: allocate(arena, SETTINGS_BYTES),
+    settings: allocate(arena, 4 * layout.uniforms.length),
     scratch: allocate(arena, layout.scratchBytes),
-    programs: new Map(),
-    variants: new Map(),
+    programs: undefined!,
+    assembled: new Map(),
+    ahead: new Map(),
     parity: 0,
+    turns: 0,
     tick: 0,
     progress: { sweep: undefined, tiles: [], count: 0, done: 0, poured: 0 },
-    ledger: { loaded: 0n, unloaded: 0n, edited: 0n, exported: 0n, uplifted: 0n },
-    water: noWater(),
+    ledger: zeroFor([...OWN_TERMS, ...model.terms.ground], 0n),
+    water: zeroFor([...model.terms.water, "edits", "loaded", "unloaded"], 0),
   };
   setPhysics(sim, physics);
   return sim;
 }
 
-function programOf(sim: Simulation, recipe: Recipe): Program {
-  if (!sim.programs.has(recipe.name)) sim.programs.set(recipe.name, linkProgram(sim.arena.memory, sim.layout, recipe));
-  return sim.programs.get(recipe.name)!;
-}
-
-/** The program that turns the state into the game's units. */
-export function viewProgram(sim: Simulation, wall: boolean = sim.extras.includes("wall")): Program {
-  const { maps } = sim.physics;
-  const realTime = sim.physics.secondsPerTick !== null;
-  return programOf(sim, {
-    name: `view ${maps} ${wall} ${realTime}`,
-    build: () => viewKernel(maps, { wall, realTime }),
-  });
-}
-
-/** The program that keeps the edge of the ground in order. */
-export const borderProgram = (sim: Simulation): Program =>
-  programOf(sim, { name: `border ${sim.physics.border}`, build: () => borderKernel(sim.physics.border === "open") });
-
-const WALLS = SWEEPS.find(({ name }) => name === "walls")!;
-
-/** The program that finds thin walls. */
-export const wallsProgram = (sim: Simulation): Program => sim.variants.get(WALLS)!.border;
+/** The physics that some options give on a simulation's cells. */
+export const physicsWith = ({ physics, model }: Simulation, options: TerrainOptions & PhysicsOptions): Physics =>
+  resolvePhysics(physics.cellSize, options, model);
 
 /** The extras in use, and some more. */
 function extrasWith(sim: Simulation, more: readonly Extra[]): Extra[] {
@@ -131,52 +109,70 @@ export function featuresOf(sim: Simulation, physics: Physics, more: readonly Ext
     sea: physics.seaLevel !== null,
     strata: physics.strata > 0,
     realTime: physics.secondsPerTick !== null,
+    open: physics.border === "open",
+    maps: physics.maps,
     metered: sim.isLive,
-    // Under rain nothing rests, so there is no need to watch for it.
+    // Under rain no water rests, so there is no need to watch for it.
     watched: physics.rain === 0,
   };
 }
 
-/**
- * Assembles the sweeps for some physics and more extras. That takes some milliseconds the first time, so the call that
- * queues a change does it, and the frame that applies the change does not.
- */
-export function assembleSweeps(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Map<Sweep, Variants> {
-  const shared = featuresOf(sim, physics, more);
-  const variants = new Map<Sweep, Variants>();
-  for (const sweep of SWEEPS) {
-    const { name, kernel } = sweep;
-    if (!kernel || sweep.every(physics) === 0) continue;
-    const variant = (features: Features): Program =>
-      programOf(sim, { name: name + JSON.stringify(features), build: () => kernel(features) });
-    variants.set(sweep, { inner: variant({ ...shared, border: false }), border: variant({ ...shared, border: true }) });
-  }
-  return variants;
+const lacks = (sim: Simulation, more: readonly Extra[]): boolean => more.some((extra) => !sim.extras.includes(extra));
+
+/** Asks for the programs for some physics and more extras, to be assembled in spare time. Returns the key that they will have. */
+export function prepare(sim: Simulation, physics: Physics, more: readonly Extra[] = []): string {
+  const features = featuresOf(sim, physics, more);
+  const key = JSON.stringify([features, sim.model.sweeps.map(({ every }) => every(physics) > 0)]);
+  if (!sim.assembled.has(key) && !sim.ahead.has(key)) sim.ahead.set(key, assembling(sim, physics, features));
+  return key;
 }
 
-/** Assembles what some more extras will need, unless they are all in use. */
+/** Does a slice of assembling the programs that have some key. */
+export function continueAssembling({ ahead, assembled }: Simulation, key: string): void {
+  const step = ahead.get(key)!.next();
+  if (!step.done) return;
+  ahead.delete(key);
+  assembled.set(key, step.value);
+}
+
+/** The programs for some physics and more extras, once they have been assembled. */
+export function* programsFor(sim: Simulation, physics: Physics, more: readonly Extra[] = []): Work<Programs> {
+  const key = prepare(sim, physics, more);
+  while (!sim.assembled.has(key)) yield continueAssembling(sim, key);
+  return sim.assembled.get(key)!;
+}
+
+/** Makes room for some extras that a change will use, and asks for their programs. Throws if they do not fit. */
 export function prepareExtras(sim: Simulation, more: readonly Extra[]): void {
-  if (more.some((extra) => !sim.extras.includes(extra))) assembleSweeps(sim, sim.physics, more);
-  if (more.includes("wall")) viewProgram(sim, true);
+  if (!lacks(sim, more)) return;
+  makeRoomFor(sim, more);
+  prepare(sim, sim.physics, more);
 }
 
-function rebuildSweeps(sim: Simulation, more: readonly Extra[]): void {
+function switchPrograms(sim: Simulation, more: readonly Extra[]): void {
   sim.extras = extrasWith(sim, more);
-  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra])];
-  sim.variants = assembleSweeps(sim, sim.physics);
+  sim.fields = [...BASIC_FIELDS, ...sim.extras.map((extra) => EXTRA[extra]), ...sim.model.addedFields];
+  sim.programs = complete(programsFor(sim, sim.physics));
+  sim.movers = sim.programs.view;
 }
 
 /** Starts to use some extra fields, between sweeps. This alone changes no result. */
-export function useExtras(sim: Simulation, more: readonly Extra[]): void {
-  if (more.some((extra) => !sim.extras.includes(extra))) rebuildSweeps(sim, more);
+export function* useExtras(sim: Simulation, more: readonly Extra[]): Work {
+  if (!lacks(sim, more)) return;
+  makeRoomFor(sim, more);
+  yield* programsFor(sim, sim.physics, more);
+  switchPrograms(sim, more);
 }
 
-/** Changes the physics, between ticks. If the sea's level may change under loaded ground, use `changePhysics`. */
+/**
+ * Changes the physics, between ticks. It assembles at once whatever programs are not ready. If the sea's level may change under
+ * loaded ground, use `changePhysics`.
+ */
 export function setPhysics(sim: Simulation, physics: Physics): void {
   sim.physics = physics;
-  rebuildSweeps(sim, physics.secondsPerTick === null ? ["rise"] : ["rise", "crest"]);
-  writeSettings(sim.arena, sim.settings, settingsOf(physics));
-  for (const tile of sim.list) wake(sim, tile);
+  switchPrograms(sim, []);
+  writeSettings(sim, settingsOf(physics, sim.model));
+  for (const tile of sim.list) markAll(sim, tile);
 }
 
 /** Some cells of a tile as a program takes them: from the tile's corner, and widened to whole vectors. */
@@ -186,8 +182,27 @@ export function extentOf(tile: Tile, { x, y, columns, rows }: Rect): Rect {
   return { x: left, y: y - tile.y, columns: right - left, rows };
 }
 
-/** Runs a program over some cells of a tile, and up to three more on either side. See `kernelFunction` for the result. */
-export function runProgram(sim: Simulation, program: Program, tile: Tile, cells: Rect): number {
+/** Runs a program over some cells of a tile, and up to three more on either side. See `Program` for the result. */
+export function runProgram(sim: Simulation, program: Program, tile: Tile, cells: Rect, sweep: number = -1): number {
   const { x, y, columns, rows } = extentOf(tile, cells);
-  return program.run(tile.address | 0, sim.scratch, sim.settings, sim.parity, x, y, columns, rows);
+  const readers = sweep < 0 ? 0 : sim.programs.sweeps[sweep]!.readers;
+  return program.run(
+    tile.address | 0,
+    sim.scratch,
+    sim.settings,
+    sim.parity,
+    x,
+    y,
+    columns,
+    rows,
+    sweep,
+    sim.turns,
+    readers,
+  );
+}
+
+/** Makes current the outboxes and the marks that a sweep has filled. */
+export function closeSweep(sim: Simulation, sweep: number): void {
+  sim.parity ^= sim.programs.sweeps[sweep]?.border.written ?? 0;
+  sim.turns ^= 1 << sweep;
 }

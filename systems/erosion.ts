@@ -1,9 +1,14 @@
 /** The plugin: one world's components and systems. */
-import { checkOptions, pick, rule, show } from "../base/checks.ts";
+
+import { pick, rule, show } from "../base/checks.ts";
 import type { Components } from "../components/components.ts";
+import type { ComponentsOf } from "../components/layers.ts";
 import type { Point } from "../grid/grid.ts";
+import { type Checked, checkWithModel } from "../processes/model.ts";
+import type { Physics } from "../processes/options.ts";
+import type { OptionsOf, Process, WithProcesses } from "../processes/process.ts";
+import { physicsWith } from "../simulation/simulation.ts";
 import { MAX_BYTES } from "../simulation/storage/arena.ts";
-import { type Physics, resolvePhysics } from "../processes/options.ts";
 import { nextBoundary } from "../world/changes.ts";
 import { publisherOf } from "../world/chunks/publish.ts";
 import { createLive, install } from "../world/create.ts";
@@ -21,7 +26,6 @@ import {
 } from "../world/options/rules.ts";
 import { type Measurement, refereeOf, type RefereeReport } from "../world/referee/reports.ts";
 import { createBeginSystem } from "./begin.ts";
-
 import { createFloatingSystem } from "./floating.ts";
 import { Frame } from "./frame.ts";
 import { createHydraulicSystem } from "./hydraulic.ts";
@@ -50,9 +54,11 @@ export interface Systems<W> {
 }
 
 /** The plugin in one bitecs world. Every function of a live world takes it first. */
-export interface Erosion<W extends object = object> extends ErosionHandle {
-  /** This world's components. Their stores are for reading. */
-  readonly components: Components;
+export interface Erosion<W extends object = object, P extends Process = never> extends ErosionHandle {
+  /** This world's components, with one for each of its `processes`. Their stores are for reading. */
+  readonly components: Components & ComponentsOf<P>;
+  /** Those that it was given. */
+  readonly processes: readonly P[];
   /** The systems one by one, for a frame that puts its own between them. */
   readonly systems: Systems<W>;
   /** All of `systems` as one. */
@@ -64,7 +70,7 @@ export interface Erosion<W extends object = object> extends ErosionHandle {
   /** The systems begin no tick once this many are done. `Infinity` at first. */
   stopAtTick: number;
   /** The options as last set, defaults included. */
-  readonly options: Readonly<Physics & Required<PaceOptions> & { chunkSize: number; origin: Point }>;
+  readonly options: Readonly<Physics & Required<PaceOptions> & OptionsOf<P> & { chunkSize: number; origin: Point }>;
   /** The referee's last 32 reports, oldest first. */
   readonly reports: readonly RefereeReport[];
   /** The last answer to `requestMeasure`, if there has been one. */
@@ -78,13 +84,23 @@ const STOP_RULE = rule(
   (tick) => tick === Infinity || Number.isInteger(tick) && +tick! >= 0,
 );
 
-function createContext(world: object, options: ErosionOptions): Context {
+function createContext(world: object, [model, options]: Checked<ErosionOptions>): Context {
   const { workers = 0, memoryLimit = MAX_BYTES, now = performance.now } = options;
   const pace = { ...DEFAULT_PACE, ...pick<PaceOptions>(options, PACE_RULES) };
   const ownRate = options.ticksPerSecond !== undefined;
-  const registry = createRegistry(world);
-  const host: Host = { registry, pace, ownRate, workers, memoryLimit, stopAtTick: Infinity, idlers: 0, drawnIn: 1 };
-  const live = createLive(host, pick<StateOptions>(options, STATE_RULES));
+  const registry = createRegistry(world, model);
+  const host: Host = {
+    registry,
+    model,
+    pace,
+    ownRate,
+    workers,
+    memoryLimit,
+    stopAtTick: Infinity,
+    idlers: 0,
+    drawnIn: 1,
+  };
+  const live = createLive(host, pick<StateOptions>(options, { ...STATE_RULES, ...model.rules }));
   install(host, live);
   // The staging area is set aside now, so that no frame has to grow the memory.
   publisherOf(live);
@@ -112,6 +128,7 @@ function handleOf<W extends object>(context: Context): Omit<Erosion<W>, never> {
   const inOrder = Object.values(systems);
   return {
     components: host.registry.components,
+    processes: host.model.added as never[],
     systems,
     system(world) {
       for (let i = 0; i < inOrder.length; i++) inOrder[i](world);
@@ -132,7 +149,7 @@ function handleOf<W extends object>(context: Context): Omit<Erosion<W>, never> {
     },
     get options() {
       const { sim, options, chunkSize, placement } = liveIn(host);
-      const physics = resolvePhysics(sim.physics.cellSize, options.requested);
+      const physics = physicsWith(sim, options.requested);
       return Object.freeze({ ...physics, ...host.pace, chunkSize, origin: { ...placement.origin } });
     },
     get reports() {
@@ -156,12 +173,15 @@ function handleOf<W extends object>(context: Context): Omit<Erosion<W>, never> {
  * const frame = pipe(erosion.system, draw);
  * ```
  */
-export function createErosion<W extends object>(world: W, options: ErosionOptions = {}): Erosion<W> {
+export function createErosion<W extends object, P extends Process = never>(
+  world: W,
+  options: ErosionOptions & WithProcesses<P> = {},
+): Erosion<W, P> {
   if (!isWorld(world)) {
     throw new TypeError(`the first argument must be a world from createWorld, but is ${show(world)}`);
   }
-  const context = createContext(world, checkOptions(options, EROSION_RULES));
-  const erosion = Object.freeze(handleOf<W>(context)) as Erosion<W>;
+  const context = createContext(world, checkWithModel<ErosionOptions>(options, EROSION_RULES));
+  const erosion = Object.freeze(handleOf<W>(context)) as unknown as Erosion<W, P>;
   bindHandle(erosion, context.host);
   return erosion;
 }

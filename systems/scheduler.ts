@@ -8,11 +8,12 @@
  */
 import { isUnweighed, weighNext } from "../simulation/frontier/upstream.ts";
 import { isAtRest } from "../simulation/schedule/tick.ts";
+import { continueAssembling } from "../simulation/simulation.ts";
 import { continueChange, dueChange, isHeldUp } from "../world/changes.ts";
 import { continuePublishing, isPublishing, isStale, publisherOf } from "../world/chunks/publish.ts";
 import { announce, hasNews } from "../world/entities.ts";
 import { liveIn } from "../world/handle.ts";
-import { type Host, type Live, type Phase, phaseOf } from "../world/live.ts";
+import { type Host, type Live, phaseOf } from "../world/live.ts";
 import { type MeasureRequest, refereeOf, report, reportIsDue } from "../world/referee/reports.ts";
 import { beginTick, continueReading, continueTick, isCarvingDue, launchBatch } from "../world/ticking/ticks.ts";
 import { type Frame, SYSTEM, TICK_TOLERANCE } from "./frame.ts";
@@ -37,10 +38,12 @@ const PUBLISH_EVERY = 8;
 /** In a busy world, measuring gets one slice in this many. */
 const MEASURE_EVERY = 3;
 
-/** The phases that do not belong to the hydraulic system. */
-const SYSTEM_OF_PHASE: Partial<Record<Phase, number>> = { carving: SYSTEM.river, talus: SYSTEM.talus };
-
-const systemOfPhase = (live: Live): number => SYSTEM_OF_PHASE[phaseOf(live)] ?? SYSTEM.hydraulic;
+/** The hydraulic system runs every sweep but that of the talus, those of a game's own processes too. */
+function systemOfPhase(live: Live): number {
+  const { model, progress: { sweep } } = live.sim;
+  if (phaseOf(live) === "carving") return SYSTEM.river;
+  return sweep !== undefined && model.sweeps[sweep].name === "talus" ? SYSTEM.talus : SYSTEM.hydraulic;
+}
 
 const firstRequest = (live: Live): MeasureRequest | undefined => refereeOf(live).requests.at(0);
 
@@ -61,7 +64,7 @@ const BEGIN_TICK: Job = {
     const wanted = isLast ? 1 : Math.min(frame.owed + TICK_TOLERANCE, stopAtTick - sim.tick);
     beginTick(live, wanted, frame.has(SYSTEM.publish));
     frame.owed = isLast ? 0 : frame.owed - (ticking.batch?.ticks ?? 1);
-    if (sim.progress.sweep && systemOfPhase(live) === SYSTEM.hydraulic) CONTINUE_TICK.slice(live, frame);
+    if (phaseOf(live) === "sweeping" && systemOfPhase(live) === SYSTEM.hydraulic) CONTINUE_TICK.slice(live, frame);
   },
 };
 
@@ -177,14 +180,22 @@ export function work({ host, frame }: Context, system: number): void {
   }
 }
 
-/** Works at the world's chore until a share of `budgetMs` is spent. With `always`, it does a slice whatever the budget. */
+/** Does a slice of the work that the state does not depend on, and says whether there was any. */
+function continueChores(host: Host): boolean {
+  const live = liveIn(host);
+  const [key] = live.sim.ahead.keys();
+  if (key) continueAssembling(live.sim, key);
+  return key !== undefined || (host.chore?.(live) ?? false);
+}
+
+/** Works at the world's chores until a share of `budgetMs` is spent. With `always`, it does a slice whatever the budget. */
 export function doChores({ host, frame }: Context, { share, always }: { share: number; always?: boolean }): void {
-  if (!host.chore || !frame.open) return;
+  if (!frame.open || !host.chore && !host.live?.sim.ahead.size) return;
   frame.resume();
   for (let more = always || frame.hasRoomForChore(share); more; more &&= frame.hasRoomForChore(share)) {
-    const live = liveIn(host);
-    more = host.chore?.(live) ?? false;
-    if (hasNews(live.entities)) announce(live.entities);
+    const { entities } = liveIn(host);
+    more = continueChores(host);
+    if (hasNews(entities)) announce(entities);
     frame.chargeChore();
   }
 }

@@ -1,50 +1,41 @@
-import { assertEquals, assertThrows } from "@std/assert";
+import { assertEquals } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
 import watr from "watr/compile";
-import { assemble } from "../kernels/emit/assemble.ts";
-import { ALIGNMENTS, OPCODES, VECTOR_OPCODES } from "../kernels/emit/opcodes.ts";
+import { assemble, func } from "../kernels/emit/assemble.ts";
+import * as instructions from "../kernels/emit/instructions.ts";
 
-const STRUCTURE = ["loop", "if", "else", "end"];
+const { call, copyBytes, fillBytes, get, int, loop, set, when } = instructions;
+const A = "(local.get $a)";
 
-function examplesOf(name) {
-  if (name in ALIGNMENTS) return ["", "offset=127", "offset=128", "offset=4000000"];
-  if (name.startsWith("local.")) return ["$a", "$b"];
-  return {
-    "i32.const": [0, 63, 64, -64, -65, 2 ** 31 - 1, -(2 ** 31)],
-    "f32.const": [0, 0.5, Math.fround(1e-20), -12582912],
-    "v128.const": ["i32x4 0 1 -2 3"],
-    "i32x4.extract_lane": [3],
-    "f32x4.extract_lane": [2],
-    "br_if": [0],
-    "call": ["$f"],
-  }[name] ?? [""];
-}
-
-function assertAgrees(body, limits = { least: 300 }) {
-  const text = `(func $f (export "run") (param $a i32) (result i32) (local $b v128) ${body})`;
+function assertAgrees(code, text, limits = { least: 300 }) {
   const memory = limits.most ? `${limits.least} ${limits.most} shared` : limits.least;
-  assertEquals(
-    [...assemble(text, limits)],
-    [...watr(`(module (import "env" "memory" (memory ${memory})) ${text})`)],
-    body,
-  );
+  const own = func("run", { parameters: "a", integers: "n", result: get("n") }, set("v", get("a")), code);
+  const expected = `(module (import "env" "memory" (memory ${memory}))
+    (func (export "run") (param $a i32) (result i32) (local $n i32) (local $v v128) (local.set $v ${A}) ${text} (local.get $n)))`;
+  assertEquals([...assemble([own], limits)], [...watr(expected)], text);
 }
 
 describe("the assembler", () => {
-  it("gives watr's bytes for every instruction that it knows", () => {
-    const names = [...Object.keys({ ...OPCODES, ...VECTOR_OPCODES }), "memory.copy"];
-    for (const name of names.filter((name) => !STRUCTURE.includes(name))) {
-      for (const example of examplesOf(name)) assertAgrees(`(loop (${name} ${example} (local.get $a)))`);
+  it("gives watr's bytes for every instruction on values", () => {
+    for (const shape of ["i32", "i64", "f64", "v128", "i32x4", "f32x4"]) {
+      for (const [name, instruction] of Object.entries(instructions[shape])) {
+        const offsets = /load|store/.test(name) ? [0, 127, 128, 4_000_000] : [];
+        for (const offset of offsets) {
+          assertAgrees(instruction(offset, get("a")), `(${shape}.${name} offset=${offset} ${A})`);
+        }
+        if (name === "extract_lane") assertAgrees(instruction(3, get("a")), `(${shape}.${name} 3 ${A})`);
+        else if (offsets.length === 0) assertAgrees(instruction(get("a")), `(${shape}.${name} ${A})`);
+      }
     }
   });
 
-  it("gives them for branches and for a shared memory", () => {
-    assertAgrees("(if (local.get $a) (then (return (i32.const 1))))", { least: 2, most: 65536 });
-    assertAgrees("(if (result i32) (local.get $a) (then (i32.const 1)) (else (i32.const 2)))");
-  });
-
-  it("names what it does not know", () => {
-    assertThrows(() => assemble("(func (f64.sqrt))", { least: 1 }), Error, "f64.sqrt");
-    assertThrows(() => assemble("(func (local.get $x))", { least: 1 }), Error, "$x");
+  it("gives them for constants, calls, copies and branches, and for a shared memory", () => {
+    for (const value of [0, 63, 64, -64, -65, 2 ** 31 - 1, -(2 ** 31)]) {
+      assertAgrees(int(value), `(i32.const ${value})`);
+    }
+    assertAgrees(call(0, get("a")), `(call 0 ${A})`);
+    assertAgrees([copyBytes(get("a")), fillBytes(get("a"))], `(memory.copy ${A}) (memory.fill ${A})`);
+    assertAgrees(when(get("a"), int(1)), `(if ${A} (then (i32.const 1)))`, { least: 2, most: 65536 });
+    assertAgrees(loop(int(1), get("a")), `(loop (i32.const 1) (br_if 0 ${A}))`);
   });
 });

@@ -18,8 +18,8 @@ import {
   stateHash,
   waterDepthAt,
 } from "../mod.ts";
+import { CORE_MODEL } from "../processes/model.ts";
 import { LAYERS, MASKS } from "../simulation/storage/layers.ts";
-import { SWEEPS } from "../simulation/schedule/sweeps.ts";
 import { liveOf } from "../world/handle.ts";
 import { assertSameBits, game, gridOf, highest, playTo, rough, total } from "./helpers.ts";
 
@@ -228,7 +228,7 @@ describe("only what moves", () => {
     erosion.stopAtTick++;
     played.frame();
     const awake = liveOf(erosion).sim.list.filter(({ due }) =>
-      due & SWEEPS.find(({ name }) => name === "hydraulic").bit
+      due & 1 << CORE_MODEL.sweeps.findIndex(({ name }) => name === "hydraulic")
     );
     assertEquals([awake.length, flagged(played)], [1, [played.chunks[35]]]);
   });

@@ -74,7 +74,7 @@ if (adapter) {
         "200 columns by 200 rows is too large",
       );
       assertThrows(
-        () => layPlanes({ columns: 1, rows: 300000 }, { slots: [0], spare: 0, limits: adapter.limits }),
+        () => layPlanes({ columns: 1, rows: 300000 }, { fields: ["bed"], spare: 0, limits: adapter.limits }),
         RangeError,
         "workgroups",
       );

@@ -310,7 +310,7 @@ describe("the referee system", () => {
     const { erosion } = game(rough(20, 20), { refereeEvery: 1 });
     runTicks(erosion, 1);
     const { arena, layout, list } = liveOf(erosion).sim;
-    arena.ints[(list[0].address + layout.planes + layout.corner) / 4 + 5 * layout.stride + 5]--;
+    arena.ints[(list[0].address + layout.blocks + layout.firstCell) / 4 + 5 * layout.stride + 5]--;
     runTicks(erosion, 1);
     assert(erosion.reports.at(-1).ledger.error === -1);
   });

@@ -2,12 +2,13 @@ import { assert, assertAlmostEquals, assertEquals, assertRejects, assertThrows }
 import { describe, it } from "@std/testing/bdd";
 import { createWorld } from "bitecs";
 import * as library from "../mod.ts";
-import { prepareGrid } from "../simulation/grids/erode_grid.ts";
 import { complete } from "../base/work.ts";
+import { CORE_MODEL } from "../processes/model.ts";
+import { prepareGrid } from "../simulation/grids/erode_grid.ts";
 import { onThreads } from "../simulation/grids/runner.ts";
 import { startBatch } from "../simulation/threads/batch.ts";
-import { Team } from "../simulation/threads/team.ts";
 import { countTurnover, threadsOfPool } from "../simulation/threads/pool.ts";
+import { Team } from "../simulation/threads/team.ts";
 import { hasChromium, moduleSite, withPage } from "./browser.ts";
 import { assertSameBits, assertSameTerrain, game, gridOf, rough } from "./helpers.ts";
 import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
@@ -178,7 +179,7 @@ describe("workers", () => {
   });
 
   it("report a failure", async () => {
-    const { sim, load } = prepareGrid(rough(200, 200), {}, onThreads(1));
+    const { sim, load } = prepareGrid(rough(200, 200), [CORE_MODEL, {}], onThreads(1));
     complete(load);
     const team = new Team(sim, 1);
     sim.settings = -4;

@@ -7,6 +7,7 @@ import { WATER_TERMS } from "../simulation/ledgers/water.ts";
 import { liveOf } from "../world/handle.ts";
 import { flooded, game, gridOf, total } from "./helpers.ts";
 
+const WATER_TERMS = "rain evaporation sea border frontier sources drains edits loaded unloaded".split(" ");
 const { addDrain, addSpring, assertLedger, editTerrain, readTerrain, restoreChunk, runTicks, setOptions } = library;
 const { setActiveArea, storeChunk, waterDepthAt, waterLedger } = library;
 const STILL = { rain: 0, evaporation: 0, strength: 0, chunkSize: 32 };

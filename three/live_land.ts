@@ -2,7 +2,7 @@
 // @ts-types="npm:@types/three@0"
 import { Group, type Vector3 } from "npm:three@0";
 import { clamp } from "../grid/math.ts";
-import { HEIGHTS, VIEWS } from "../processes/view.ts";
+import { HEIGHTS, viewsWith } from "../processes/view.ts";
 import { type ChunkRecord, chunksOf } from "../world/chunks/chunks.ts";
 import type { Live } from "../world/live.ts";
 import { inWorld, latticeOf } from "../world/placement.ts";
@@ -77,7 +77,8 @@ export class LiveLand extends Group {
 
   private draw(chunk: ChunkRecord, drawn: Drawn, step: number): void {
     const { patch, probes } = drawn;
-    const windows = Object.fromEntries(chunk.arrays.map((_, view) => [VIEWS[view], windowOf(chunk, view)])) as Windows;
+    const views = viewsWith(chunk.shown.Maps !== undefined);
+    const windows = Object.fromEntries(views.map((name, view) => [name, windowOf(chunk, view)])) as Windows;
     patch.paint(windows);
     patch.shape(windows, step);
     patch.userData.eid = chunk.eid;

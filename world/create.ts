@@ -1,10 +1,9 @@
 /** The beginning and the end of the state that a save holds. */
 import { rockPatterns } from "../grid/noise.ts";
-import { createLayout } from "../kernels/emit/layout.ts";
-import { viewCount } from "../processes/view.ts";
+import { resolvePhysics } from "../processes/model.ts";
+import { createSimulation } from "../simulation/simulation.ts";
 import { createArena, createSharedArena } from "../simulation/storage/arena.ts";
-import { resolvePhysics } from "../processes/options.ts";
-import { borderProgram, createSimulation, viewProgram } from "../simulation/simulation.ts";
+import { layoutOf } from "../simulation/storage/contents.ts";
 import { checkThreads } from "../simulation/threads/pool.ts";
 import { Team } from "../simulation/threads/team.ts";
 import { createEntities, retire } from "./entities.ts";
@@ -17,17 +16,14 @@ const TILE_SIDES = [128, 64, 32];
 
 /** A world with no ground, at tick 0. The options must have been checked. */
 export function createLive(host: Host, options: StateOptions): Live {
-  const { workers, memoryLimit } = host;
-  const { chunkSize = DEFAULT_CHUNK_SIZE, cellSize = 1, origin = { x: 0, y: 0 }, maps = false } = options;
-  const physics = resolvePhysics(cellSize, options);
+  const { model, workers, memoryLimit } = host;
+  const { chunkSize = DEFAULT_CHUNK_SIZE, cellSize = 1, origin = { x: 0, y: 0 } } = options;
+  const kind = { model, physics: resolvePhysics(cellSize, options, model), isLive: true };
   if (workers > 0) checkThreads();
   const side = TILE_SIDES.find((side) => side <= chunkSize) ?? TILE_SIDES.at(-1)!;
-  const layout = createLayout(side, side, workers > 0 ? viewCount(maps) : 0);
   const arena = workers > 0 ? createSharedArena(memoryLimit) : createArena(undefined, memoryLimit);
-  const sim = createSimulation(layout, physics, { arena, isLive: true });
+  const sim = createSimulation(kind, layoutOf(kind, side, workers > 0), arena);
   // Whatever is made on first use is made now, so that no frame pays for it.
-  viewProgram(sim);
-  borderProgram(sim);
   rockPatterns();
   return {
     host,

@@ -17,6 +17,8 @@ import {
 } from "npm:bitecs@^0.4.0";
 import { show } from "../base/checks.ts";
 import { type ComponentName, type Components, createComponents, type ValuesOf } from "../components/components.ts";
+import { createLayerComponents } from "../components/layers.ts";
+import type { Model } from "../processes/model.ts";
 
 /** The `eid` of an entity that has not been announced. bitecs counts from 1. */
 export const NO_ENTITY = 0;
@@ -74,8 +76,9 @@ export function isWorld(value: unknown): boolean {
 }
 
 /** A registry with new components and no entities. */
-export function createRegistry(world: object): Registry {
-  return { world, components: createComponents(), tag: {}, byId: new Map(), witness: NO_ENTITY, removed: new Set() };
+export function createRegistry(world: object, model: Model): Registry {
+  const components = { ...createComponents(), ...createLayerComponents(model) };
+  return { world, components, tag: {}, byId: new Map(), witness: NO_ENTITY, removed: new Set() };
 }
 
 /** No entities yet. */

@@ -1,7 +1,8 @@
 /** The handle by which a game names its world, and the way from it to the world's state. */
 import { show } from "../base/checks.ts";
-import { closeLive } from "./create.ts";
+import type { Process } from "../processes/process.ts";
 import { bringForward } from "./changes.ts";
+import { closeLive } from "./create.ts";
 import { abandonAll, announce, isWorld, noticeReset } from "./entities.ts";
 import type { Host, Live } from "./live.ts";
 
@@ -12,6 +13,9 @@ export class ErosionHandle {
   /** Keeps the type apart from every other. */
   declare private readonly madeByCreateErosion: true;
 }
+
+/** A handle whose type says which processes its world runs. */
+export type Running<P extends Process> = ErosionHandle & { readonly processes?: readonly P[] };
 
 /** Makes a handle stand for a world. */
 export function bindHandle(handle: ErosionHandle, host: Host): void {

@@ -4,8 +4,8 @@
  */
 import type { Work } from "../base/work.ts";
 import type { Point } from "../grid/grid.ts";
+import type { Model } from "../processes/model.ts";
 import type { Simulation } from "../simulation/simulation.ts";
-import type { Sweep } from "../simulation/schedule/sweeps.ts";
 import type { Batch } from "../simulation/threads/batch.ts";
 import type { Team } from "../simulation/threads/team.ts";
 import type { Entities, Registry } from "./entities.ts";
@@ -14,6 +14,7 @@ import type { PaceOptions, StateOptions } from "./options/rules.ts";
 /** The part of a world that belongs to the game and the machine. Loading a save leaves it as it is. */
 export interface Host {
   readonly registry: Registry;
+  readonly model: Model;
   readonly pace: Required<PaceOptions>;
   /** Whether the game has set `ticksPerSecond`. Until it does, that follows `secondsPerTick`. */
   ownRate: boolean;
@@ -160,12 +161,12 @@ export interface Ticking {
 }
 
 /** Where a world is in a tick. In the phase "workers", whole ticks are running on other threads. */
-export type Phase = "between" | "carving" | Sweep["name"] | "workers" | "serving";
+export type Phase = "between" | "carving" | "sweeping" | "workers" | "serving";
 
 /** The phase that a world is in. */
 export function phaseOf({ ticking, sim }: Live): Phase {
   if (ticking.batch) return "workers";
   if (ticking.carving) return "carving";
   if (ticking.serving) return "serving";
-  return sim.progress.sweep?.name ?? "between";
+  return sim.progress.sweep === undefined ? "between" : "sweeping";
 }

@@ -5,7 +5,8 @@
 import { anchorOf, type Grid, type Point } from "../grid/grid.ts";
 import { clamp } from "../grid/math.ts";
 import { CELL_LIMIT, type Rect } from "../grid/rect.ts";
-import { grainOf, type Physics, type PhysicsOptions, resolvePhysics } from "../processes/options.ts";
+import { resolvePhysics } from "../processes/model.ts";
+import { grainOf, type Physics, type PhysicsOptions } from "../processes/options.ts";
 import { setPhysics } from "../simulation/simulation.ts";
 import { waitingChanges } from "./changes.ts";
 import type { Live } from "./live.ts";
@@ -72,9 +73,9 @@ export function cellsOver(rect: Rect, lattice: Lattice): Rect {
 function physicsFor(live: Live, cellSize: number): Physics {
   const { applied } = live.options;
   for (const { kind, data } of waitingChanges(live)) {
-    if (kind.name === "options") resolvePhysics(cellSize, { ...applied, ...data as PhysicsOptions });
+    if (kind.name === "options") resolvePhysics(cellSize, { ...applied, ...data as PhysicsOptions }, live.sim.model);
   }
-  return resolvePhysics(cellSize, applied);
+  return resolvePhysics(cellSize, applied, live.sim.model);
 }
 
 /** Where a grid would lie. Throws if it does not fit the world's lattice, and changes nothing. */

@@ -2,7 +2,9 @@
 import { show } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { eachRow } from "../../grid/resample.ts";
-import { LAYERS, type MaskName } from "../../simulation/storage/layers.ts";
+import { CORE_MODEL, type Model } from "../../processes/model.ts";
+import type { MaskLayer } from "../../processes/process.ts";
+import type { MaskName } from "../../simulation/storage/layers.ts";
 import { BAKE_MASKS, cellsIn, type Patch, type Place, type Source } from "../plan.ts";
 
 /** A value at a position in world units. It must give the same for the same position, always. */
@@ -21,10 +23,15 @@ const SLICE_SAMPLES = 128;
 const HIGHEST = 1e30;
 
 /** One of a generator's functions at the middle of each cell of a place. An error names the position. */
-export function* sample(generator: Generator, name: MaskName | "heightAt", place: Place): Work<Float32Array> {
+export function* sample(
+  generator: Generator,
+  name: string,
+  place: Place,
+  { layers }: Model = CORE_MODEL,
+): Work<Float32Array> {
   const { columns, level } = place;
-  const at = generator[name]!;
-  const [least, most] = name === "heightAt" ? [-HIGHEST, HIGHEST] : [0, LAYERS[name].max];
+  const at = generator[name as MaskName]!;
+  const { min: least, max: most } = layers[name] as MaskLayer | undefined ?? { min: -HIGHEST, max: HIGHEST };
   const positionOf = (cell: number): number => ((cell + 0.5) * cellsIn(level) - 0.5) * generator.cellSize;
   const valueAt = (x: number, y: number): number => {
     let value: number;

@@ -4,8 +4,9 @@ import { complete, completeAsync, mapped, type Work } from "../../base/work.ts";
 import { NEIGHBOURS } from "../../grid/connected.ts";
 import { CELL_LIMIT, grown, type Rect } from "../../grid/rect.ts";
 import { cropped } from "../../grid/resample.ts";
+import type { Process } from "../../processes/process.ts";
 import { THREAD_RULES, type ThreadOptions } from "../../simulation/grids/erode_grid.ts";
-import { type Inlet, MASKS } from "../../simulation/storage/layers.ts";
+import { type Inlet, type MaskName, masksOf } from "../../simulation/storage/layers.ts";
 import { allCores } from "../../simulation/threads/pool.ts";
 import { cellsIn, type Place, scaleAt } from "../plan.ts";
 import { bakedFrom, type BakedLand } from "../result.ts";
@@ -34,7 +35,7 @@ const MOST_CELLS = 8192 * 8192;
 const INLET_CELLS = 200;
 
 /** The place of a region. Throws unless it is sound. */
-function placeOf(landscape: Landscape, region: Region): Place {
+function placeOf(landscape: Landscape<Process>, region: Region): Place {
   const steps = Array.from({ length: landOf(landscape).pyramid.plan.widest + 1 }, (_, level) => cellsIn(level));
   const step = steps.includes(region?.step ?? 1) ? region?.step ?? 1 : 1;
   const corner = wholeBetween(-CELL_LIMIT / step, CELL_LIMIT / step);
@@ -90,7 +91,7 @@ function inletsOf({ columns, rows }: Rect, { heights, flow }: Finished): Inlet[]
 
 /** The one body of `bakeRegion` and its other forms. */
 export function* bakingRegion(land: Land, place: Place, working: Working): Work<BakedRegion> {
-  const { generator, pyramid } = land;
+  const { generator, model, pyramid } = land;
   const { x, y, columns, rows, level } = place;
   const wide = { ...grown(place, 1), level };
   const around = level === 0 ? yield* pyramid.read(wide, FINISHED, working) : yield* coarseLayers(land, wide, working);
@@ -99,18 +100,20 @@ export function* bakingRegion(land: Land, place: Place, working: Working): Work<
   const [left, top] = [x, y].map((cell) => ((cell + 0.5) * cellsIn(level) - 0.5) * generator.cellSize);
   const shape = { columns, rows, cellSize: generator.cellSize * cellsIn(level), origin: { x: left, y: top } };
   const region = { ...yield* bakedFrom(pyramid.plan, around, shape), inlets };
-  for (const name of MASKS) if (generator[name]) region[name] = yield* sample(generator, name, place);
+  for (const name of masksOf(model) as MaskName[]) {
+    if (generator[name]) region[name] = yield* sample(generator, name, place, model);
+  }
   return region;
 }
 
 /** Bakes a rectangle of an endless land. A cell has the same bits in every rectangle that holds it. */
-export function bakeRegion(landscape: Landscape, region: Region): BakedRegion {
+export function bakeRegion(landscape: Landscape<Process>, region: Region): BakedRegion {
   return complete(bakingRegion(landOf(landscape), placeOf(landscape, region), workingHere()));
 }
 
 /** `bakeRegion` on worker threads, with the same bits. The generator is still called on this one. */
 export async function bakeRegionAsync(
-  landscape: Landscape,
+  landscape: Landscape<Process>,
   region: Region,
   options: ThreadOptions = {},
 ): Promise<BakedRegion> {
@@ -120,6 +123,6 @@ export async function bakeRegionAsync(
 }
 
 /** `bakeRegion` in steps: call `step` once a frame. The result has the same bits. */
-export function startRegion(landscape: Landscape, region: Region): Omit<Bake<BakedRegion>, "progress"> {
+export function startRegion(landscape: Landscape<Process>, region: Region): Omit<Bake<BakedRegion>, "progress"> {
   return stepped(bakingRegion(landOf(landscape), placeOf(landscape, region), workingHere()));
 }

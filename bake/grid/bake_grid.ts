@@ -2,25 +2,25 @@
 import { checkOptions, scale } from "../../base/checks.ts";
 import { inSlices, type Work } from "../../base/work.ts";
 import { checkGrid, checkShape, type Grid, nameCell, withHeights } from "../../grid/grid.ts";
-import { MASKS, type Masks, type Terrain } from "../../simulation/storage/layers.ts";
 import { blocksOf, NOWHERE, type Rect, union } from "../../grid/rect.ts";
-import { blocksIn, clipped, firstCopyOf, windowOf } from "../blocks.ts";
-import { FINISHED } from "../site.ts";
-import { periodOf } from "./wrap.ts";
-import { checkLayer, checkProperties } from "../../simulation/storage/terrain.ts";
-import { BAKE_RULES, type BakeOptions, type Wishes, wishesOf } from "../options.ts";
-import { cellsIn, extentAt, type Place, type Plan } from "../plan.ts";
-import { Pyramid } from "../pyramid.ts";
-import { bakedFrom, type BakedGrid, grainsIn, ledgerOf } from "../result.ts";
-import { effortOf, type Working } from "../window.ts";
-import { type GivenRivers, withRivers } from "../given_rivers.ts";
 import { carveCourses, coursesIn } from "../../rivers/carve.ts";
 import type { Course } from "../../rivers/levels.ts";
 import { asRivers } from "../../rivers/river.ts";
 import { siteOver } from "../../rivers/site.ts";
 import { checkLength } from "../../rivers/survey.ts";
+import { LAYERS, MASKS, type Masks, type Terrain } from "../../simulation/storage/layers.ts";
+import { checkLayer, checkProperties } from "../../simulation/storage/terrain.ts";
+import { blocksIn, clipped, firstCopyOf, windowOf } from "../blocks.ts";
+import { type GivenRivers, withRivers } from "../given_rivers.ts";
+import { BAKE_RULES, type BakeOptions, type Wishes, wishesOf } from "../options.ts";
+import { cellsIn, extentAt, type Place, type Plan } from "../plan.ts";
+import { Pyramid } from "../pyramid.ts";
+import { bakedFrom, type BakedGrid, grainsIn, ledgerOf } from "../result.ts";
+import { FINISHED } from "../site.ts";
+import { effortOf, type Working } from "../window.ts";
 import { magnified } from "./levels.ts";
 import { planGrid } from "./plan_grid.ts";
+import { periodOf } from "./wrap.ts";
 
 /** The most cells in a result. */
 const MOST_CELLS = 16385 * 16385;
@@ -45,7 +45,7 @@ function checkTerrain(grid: Terrain & { verticalScale?: number }, { upscale = 1,
   checkProperties(grid);
   const hole = grid.heights.findIndex((height, i) => (height === -9999 || height === -32768) && !grid.absent?.[i]);
   if (hole >= 0) throw new RangeError(`${nameCell(grid, hole)}, which stands for no data; mark such cells in absent`);
-  for (const name of COPIED) if (grid[name] !== undefined) checkLayer(grid, name, Infinity);
+  for (const name of COPIED) if (grid[name] !== undefined) checkLayer(grid, LAYERS[name], Infinity);
   if (grid.verticalScale !== undefined) scale("the grid's verticalScale", grid.verticalScale);
   if (wrap) periodOf(grid, wrap);
 }

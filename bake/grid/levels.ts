@@ -5,6 +5,9 @@ import { cropped, doubled, eachRow, type Field, fieldLike, fillGaps, halved } fr
 import { LAYERS, type Terrain } from "../../simulation/storage/layers.ts";
 import { BAKE_MASKS, DRY, extentAt, type Patch, type Place, type Source } from "../plan.ts";
 
+/** Protection is multiplied by this each time that the grid is halved, so that a road is left on a shoulder and not on a wall. */
+const PROTECTION_SPREAD = 1.7;
+
 /** The whole input at one level. */
 export type Level = Patch & Pick<Rect, "columns" | "rows">;
 
@@ -26,7 +29,8 @@ function* halfOf(level: Level, lowest: number): Work<Level> {
   for (const name of BAKE_MASKS) {
     if (!level[name]) continue;
     const { values } = yield* halved({ ...level, values: level[name] });
-    const { max, spread } = LAYERS[name];
+    const { max } = LAYERS[name];
+    const spread = name === "protection" ? PROTECTION_SPREAD : 1;
     half[name] = spread === 1 ? values : values.map((value) => Math.min(max, spread * value));
   }
   return half;

@@ -1,22 +1,62 @@
 /** Wasm that moves cells between a tile's planes, its outboxes and its neighbours' halos. See layout.ts. */
-import { HALO, HEADER, type Layout } from "./layout.ts";
-import { add, declare, get, int, mul, plus, repeat, set } from "./wat.ts";
+import { type Compiled, func } from "./assemble.ts";
+import {
+  advance,
+  type Code,
+  copyBytes,
+  get,
+  i32,
+  i64,
+  int,
+  plus,
+  repeat,
+  set,
+  splat,
+  times,
+  v128,
+  when,
+} from "./instructions.ts";
+import { HALO, HEADER, LANES, type Layout } from "./layout.ts";
 
 /** A rectangle in memory: its first byte, and the bytes from row to row. */
-type Place = readonly [start: string, rowBytes: number];
+type Place = readonly [start: Code, rowBytes: number];
 
-/** Copies `rows` rows of `cells` cells. */
-function move([to, toRow]: Place, [from, fromRow]: Place, [cells, rows]: [number, number]): string {
-  const [type, width] = cells === HALO ? ["i64", 8] : ["v128", 16];
-  const steps = (count: number, each: (i: number) => string): string =>
-    Array.from({ length: count }, (_, i) => each(i)).join("");
-  const one = (toOffset: number, fromOffset: number): string =>
-    `(${type}.store offset=${toOffset} ${get("to")} (${type}.load offset=${fromOffset} ${get("from")}))`;
-  const [body, toStep, fromStep, count] = rows === HALO
-    ? [steps(HALO, (row) => one(row * toRow, row * fromRow)), width, width, 4 * cells / width]
-    : [steps(4, (row) => one(row * toRow, row * fromRow)), 4 * toRow, 4 * fromRow, rows / 4];
-  return set("to", to) + set("from", from) + set("end", plus("to", count * toStep)) +
-    repeat("to", { step: toStep, end: get("end") }, body + set("from", plus("from", fromStep)));
+/** One of the eight ways from a tile to a neighbour. */
+type Way = readonly [dx: number, dy: number];
+
+const WAYS = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx): Way => [dx, dy])).filter(([dx, dy]) => dx || dy);
+
+/** The address of a neighbour of `tile`. */
+export const neighbour = (dx: number, dy: number): Code =>
+  i32.load(HEADER.neighbours + 4 * (3 * dy + dx + 4), get("tile"));
+
+/** Copies the cells along one side of a tile, or at a corner. It passes over those that `marks` says are not wanted. */
+function move({ columns, rows }: Layout, [dx, dy]: Way, [[to, toRow], [from, fromRow]]: readonly Place[]): Code {
+  const { load, store } = dx ? i64 : v128;
+  const copyRows = (count: number): Code =>
+    Array.from({ length: count }, (_, row) => store(row * toRow, get("to"), load(row * fromRow, get("from"))));
+  const inSteps = (count: number, [toStep, fromStep]: number[], ...body: Code[]): Code => [
+    set("end", plus("to", count * toStep)),
+    repeat("to", { step: toStep, end: get("end") }, body, advance("from", fromStep)),
+  ];
+  const start = [set("to", to), set("from", from)];
+  if (dx && dy) return [start, copyRows(HALO)];
+  if (dy) {
+    const isWanted = i32.load(dy > 0 ? 4 * (rows - 1) : 0, get("marks"));
+    return when(isWanted, start, inSteps(columns / LANES, [4 * LANES, 4 * LANES], copyRows(HALO)));
+  }
+  const isWanted = v128.any_true(v128.and(v128.load(0, get("mark")), get("side")));
+  return [
+    start,
+    set("mark", get("marks")),
+    set("side", splat(dx > 0 ? 1 << columns / LANES - 1 : 1)),
+    inSteps(
+      rows / LANES,
+      [LANES * toRow, LANES * fromRow],
+      when(isWanted, copyRows(LANES)),
+      advance("mark", 4 * LANES),
+    ),
+  ];
 }
 
 /** An outbox holds the top rows, the bottom rows, the left columns and the right columns, in that order. */
@@ -25,56 +65,35 @@ function side({ columns, rows }: Layout, dx: number, dy: number): [offset: numbe
   return [4 * ((dy > 0 ? HALO * columns : 0) + (dx > 0 ? columns - HALO : 0)), 4 * columns];
 }
 
-const DIRECTIONS = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => [dx, dy])).filter(([dx, dy]) => dx || dy);
-
-/** Defines `$differs`, which says whether the two outboxes of a tile's field do. */
-function differs({ outboxBytes }: Layout): string {
-  const at = (offset: number): string => `(v128.load offset=${HEADER.bytes + offset} ${get("tile")})`;
-  return `(func $differs ${declare("param", "i32", "tile field")} (result i32) (local $end i32) (local $bits v128)
-    ${set("tile", add(get("tile"), mul(get("field"), int(2 * outboxBytes))))} ${set("end", plus("tile", outboxBytes))}
-    ${
-    repeat(
-      "tile",
-      { step: 16, end: get("end") },
-      set("bits", `(v128.or ${get("bits")} (v128.xor ${at(0)} ${at(outboxBytes)}))`),
-    )
-  }
-    (v128.any_true ${get("bits")}))`;
-}
-
-/** Defines `$post` and `$borrow`, which both take a tile, a field's slot and which of its two outboxes to use. */
-export function haloFunctions(layout: Layout): string {
+/** Defines `post` and `borrow`. Both take a tile, a field's slot, which of its two outboxes to use, and a list of marks. */
+export function haloFunctions(layout: Layout): Compiled[] {
   const { columns, rows, rowBytes } = layout;
-  const cell = (x: number, y: number): Place => [plus("plane", y * rowBytes + 4 * x), rowBytes];
-  const size = (dx: number, dy: number): [number, number] => [dx ? HALO : columns, dy ? HALO : rows];
-  const outbox = (tile: string, [offset, row]: [number, number]): Place => [add(tile, plus("outbox", offset)), row];
-  const define = (name: string, moves: string[]): string =>
-    `(func $${name} (export "${name}") ${declare("param", "i32", "tile field which")}
-      ${declare("local", "i32", "plane outbox to from end")}
-      ${set("plane", add(plus("tile", layout.planes + layout.corner), mul(get("field"), int(layout.planeBytes))))}
-      ${set("outbox", mul(add(mul(get("field"), int(2)), get("which")), int(layout.outboxBytes)))}
-      ${set("outbox", plus("outbox", HEADER.bytes))}
-      ${moves.join("\n")})`;
+  const blockOf = (tile: Code): Code => i32.add(tile, i32.load(layout.offsets, i32.add(tile, times(get("slot"), 4))));
+  const cell = (x: number, y: number): Place => [plus("block", layout.firstCell + y * rowBytes + 4 * x), rowBytes];
+  const outbox = (tile: Code, [offset, row]: [number, number]): Place => [
+    i32.add(blockOf(tile), i32.add(times(get("which"), layout.outboxBytes), int(offset))),
+    row,
+  ];
+  const define = (name: string, moves: Code): Compiled => {
+    const locals = { parameters: "tile slot which marks", integers: "block to from end mark" };
+    return func(name, locals, set("block", blockOf(get("tile"))), moves);
+  };
 
-  const posts = DIRECTIONS.filter(([dx, dy]) => !dx || !dy).map(([dx, dy]) => {
+  const posts = WAYS.filter(([dx, dy]) => !dx || !dy).map(([dx, dy]) => {
     const edge = cell(dx > 0 ? columns - HALO : 0, dy > 0 ? rows - HALO : 0);
-    return move(outbox(get("tile"), side(layout, dx, dy)), edge, size(dx, dy));
+    return move(layout, [dx, dy], [outbox(get("tile"), side(layout, dx, dy)), edge]);
   });
-  const borrows = DIRECTIONS.map(([dx, dy]) => {
-    const neighbour = `(i32.load offset=${HEADER.neighbours + 4 * (3 * dy + dx + 4)} ${get("tile")})`;
+  const borrows = WAYS.map(([dx, dy]) => {
     const halo = cell(dx > 0 ? columns : dx * HALO, dy > 0 ? rows : dy * HALO);
-    return move(halo, outbox(neighbour, side(layout, -dx, -dy)), size(dx, dy));
+    return move(layout, [dx, dy], [halo, outbox(neighbour(dx, dy), side(layout, -dx, -dy))]);
   });
-  return define("post", posts) + define("borrow", borrows) + differs(layout);
+  return [define("post", posts), define("borrow", borrows)];
 }
 
 /** Defines `copy`, for any rectangle of bytes with at least one row. */
-export const COPY_FUNCTION = `(func (export "copy") ${declare("param", "i32", "to toRow from fromRow bytes rows")}
-  ${
-  repeat(
-    "rows",
-    { step: -1, end: int(0) },
-    `(memory.copy ${get("to")} ${get("from")} ${get("bytes")})` +
-      set("to", add(get("to"), get("toRow"))) + set("from", add(get("from"), get("fromRow"))),
-  )
-})`;
+export function copyFunction(): Compiled {
+  const step = (pointer: string): Code => set(pointer, i32.add(get(pointer), get(`${pointer}Row`)));
+  const copyRow = copyBytes(get("to"), get("from"), get("bytes"));
+  const body = repeat("rows", { step: -1, end: int(0) }, copyRow, step("to"), step("from"));
+  return func("copy", { parameters: "to toRow from fromRow bytes rows" }, body);
+}

@@ -1,14 +1,15 @@
 /**
  * Where things lie in the Wasm memory. A tile is a rectangle of cells that one call updates:
  *
- *     header | outboxes, two for each field | planes, one for each field
+ *     tile:   header | totals | offsets of the blocks | marks | snapshot | a block for each resident field
+ *     block:  outbox | outbox | plane
  *
  * A plane holds the tile's cells inside a halo. An outbox holds a copy of the tile's outermost cells. A kernel fills
  * the halos from its neighbours' outboxes, updates the planes in place, and then fills the tile's other outboxes, so
  * tiles can run in any order, or at once, and all still read the state from before the sweep.
+ *
+ * A field that is not resident gets its blocks when it is first used, wherever the memory has room then.
  */
-import { FIELD_COUNT, settings } from "../../processes/state.ts";
-import { VIEWS } from "../../processes/view.ts";
 
 /** How far a kernel can see, in cells. */
 export const HALO = 2;
@@ -16,33 +17,35 @@ export const HALO = 2;
 export const LANES = 4;
 
 /** Byte offsets in a tile's header. `neighbours` is 3 by 3 addresses, in rows, with the tile itself in the middle. */
-export const HEADER = {
-  neighbours: 0,
-  // The ground's ledger, in 64-bit integers.
-  exported: 40,
-  uplifted: 48,
-  // The water's, in 64-bit floats.
-  rain: 56,
-  evaporation: 64,
-  sea: 72,
-  border: 80,
-  frontier: 88,
-  sources: 96,
-  drains: 104,
-  progress: 112,
-  changed: 116,
-  bytes: 128,
-} as const;
-/** Room for the settings, at four bytes each, rounded up to whole cache lines. */
-export const SETTINGS_BYTES: number = Math.ceil(Object.keys(settings).length / 16) * 64;
+export const HEADER = { neighbours: 0, progress: 36, changed: 40, due: 44, totals: 48 } as const;
 
 /** Room at the start of a thread's scratch memory for a vector of each constant. */
-export const CONSTANT_BYTES = 1024;
+export const CONSTANT_BYTES = 2048;
 /** Rows that the values kept between passes may take, beyond those of one plane. */
-export const KEPT_ROWS = 128;
+export const KEPT_ROWS = 256;
+/** A list of marks in scratch memory has this many spare rows before it, and as many after. */
+export const SPARE_MARKS = 8;
+
+/** What a layout has room for. Fields, uniforms and totals go by their names. */
+export interface Contents {
+  /** The first `resident` of them lie in the tile itself. Only those can be written by a kernel, and only the first 32. */
+  readonly fields: readonly string[];
+  readonly resident: number;
+  /** The values that all cells share, at four bytes each in the block of settings. */
+  readonly uniforms: readonly string[];
+  /** The terms of the ledgers that each tile keeps its part of, at eight bytes each. */
+  readonly terms: readonly string[];
+  /** How many sweeps keep marks: see marks.ts. */
+  readonly sweeps: number;
+  /** The most outputs that a kernel has, and whether each tile has room for a snapshot of so many. */
+  readonly outputs: number;
+  readonly hasSnapshots?: boolean;
+}
 
 /** Sizes are in bytes unless named for cells. */
-export interface Layout {
+export interface Layout extends Contents {
+  /** Layouts that have the same key run the same code. */
+  readonly key: string;
   readonly columns: number;
   readonly rows: number;
   /** Cells from one row of a plane to the next. */
@@ -50,47 +53,68 @@ export interface Layout {
   readonly rowBytes: number;
   readonly planeBytes: number;
   readonly outboxBytes: number;
-  /** From a tile to its first plane. */
-  readonly planes: number;
-  /** From a plane to its cell (0, 0). */
+  readonly blockBytes: number;
+  /** From a plane to its cell (0, 0), and from a block to that cell. */
   readonly corner: number;
-  /** From a tile to its snapshot, if it has one: the start of a scratch memory, with its views as the outputs. */
+  readonly firstCell: number;
+  /** From a tile to each of its parts. Its snapshot is the start of a scratch memory, with its views as the outputs. */
+  readonly offsets: number;
+  readonly marks: number;
   readonly snapshot: number;
+  readonly blocks: number;
   readonly tileBytes: number;
-  /** From scratch memory to the planes that take a kernel's outputs. */
-  readonly outputs: number;
-  /** From scratch memory to the values kept between passes. */
+  /** From scratch memory to the values kept between passes, and to three lists of marks. The outputs follow its constants. */
   readonly kept: number;
+  readonly lists: readonly number[];
   readonly scratchBytes: number;
 }
 
 /** Parts start on cache lines, which have this many bytes. */
 const LINE_BYTES = 64;
 
-const aligned = (bytes: number): number => Math.ceil(bytes / LINE_BYTES) * LINE_BYTES;
+/** So many bytes, rounded up to whole cache lines. */
+export const aligned = (bytes: number): number => Math.ceil(bytes / LINE_BYTES) * LINE_BYTES;
 
-/** Both must be multiples of `LANES`. */
-export function createLayout(columns: number, rows: number, snapshotViews: number = 0): Layout {
+/** Both sides must be multiples of `LANES`. */
+export function createLayout(columns: number, rows: number, contents: Contents): Layout {
   const stride = columns + 2 * LANES;
   const rowBytes = 4 * stride;
   const planeBytes = aligned((rows + 2 * HALO) * rowBytes);
   const outboxBytes = aligned(4 * 2 * HALO * (columns + rows));
-  const planes = HEADER.bytes + 2 * FIELD_COUNT * outboxBytes;
-  const snapshot = planes + FIELD_COUNT * planeBytes;
-  const kept = CONSTANT_BYTES + VIEWS.length * planeBytes;
+  const blockBytes = 2 * outboxBytes + planeBytes;
+  const corner = HALO * rowBytes + 4 * LANES;
+  const offsets = HEADER.totals + 8 * contents.terms.length;
+  const marks = aligned(offsets + 4 * contents.fields.length);
+  const snapshot = marks + 2 * contents.sweeps * 4 * rows;
+  const kept = CONSTANT_BYTES + contents.outputs * planeBytes;
+  const blocks = snapshot + (contents.hasSnapshots ? kept : 0);
+  const listAt = (index: number): number =>
+    kept + planeBytes + KEPT_ROWS * rowBytes + index * 4 * (rows + 2 * SPARE_MARKS);
   return {
+    ...contents,
+    key: JSON.stringify([columns, rows, contents]),
     columns,
     rows,
     stride,
     rowBytes,
     planeBytes,
     outboxBytes,
-    planes,
-    corner: HALO * rowBytes + 4 * LANES,
+    blockBytes,
+    corner,
+    firstCell: 2 * outboxBytes + corner,
+    offsets,
+    marks,
     snapshot,
-    tileBytes: snapshot + (snapshotViews && CONSTANT_BYTES + snapshotViews * planeBytes),
-    outputs: CONSTANT_BYTES,
+    blocks,
+    tileBytes: blocks + contents.resident * blockBytes,
     kept,
-    scratchBytes: kept + planeBytes + aligned(KEPT_ROWS * rowBytes),
+    lists: [0, 1, 2].map((index) => listAt(index) + 4 * SPARE_MARKS),
+    scratchBytes: aligned(listAt(3)),
   };
 }
+
+/** From a tile to its total of some term. */
+export const totalAt = ({ terms }: Layout, term: string): number => HEADER.totals + 8 * terms.indexOf(term);
+
+/** From a tile to the block of the resident field in some slot. */
+export const blockAt = ({ blocks, blockBytes }: Layout, slot: number): number => blocks + slot * blockBytes;

@@ -1,25 +1,32 @@
 /** Assembles kernels, once each for a layout, and binds them to a memory. */
-
+import type { Work } from "../../base/work.ts";
 import { Expression, type Kernel } from "../expression.ts";
-import { assemble } from "./assemble.ts";
-import { COPY_FUNCTION, haloFunctions } from "./halo.ts";
+import { assemble, type Compiled } from "./assemble.ts";
+import { copyFunction, haloFunctions } from "./halo.ts";
 import type { Layout } from "./layout.ts";
-import { kernelFunction } from "./wasm.ts";
+import { markFunctions } from "./marks.ts";
+import { schedule } from "./schedule.ts";
+import { kernelFunctions, type Use } from "./wasm.ts";
 
-/** A kernel and a name that no other kernel has. */
-export interface Recipe {
-  readonly name: string;
-  readonly build: () => Kernel;
-  /** The caller fills the halo, and there are no neighbours to tell. */
-  readonly alone?: boolean;
+/** See halo.ts. */
+export interface Movers {
+  readonly post: (tile: number, slot: number, which: number, marks: number) => void;
+  readonly copy: (to: number, toRow: number, from: number, fromRow: number, bytes: number, rows: number) => void;
 }
 
 /** A kernel compiled for one layout and bound to one memory. Its `module` can be sent to a worker. */
-export interface Program {
+export interface Program extends Movers {
   readonly module: WebAssembly.Module;
-  /** Bit n is set if the kernel writes the field in slot n. */
+  /** Bit n is set if the kernel writes the resident field in slot n; and if it reads or writes that. */
   readonly written: number;
-  /** See `kernelFunction`. */
+  readonly touched: number;
+  /**
+   * Updates a rectangle of a tile, whose `x` and `columns` are multiples of `LANES`. Bit n of `parity` says which outboxes of
+   * slot n are current.
+   *
+   * A sweep also takes its own index, a bit for each sweep that says which of its lists of marks is current, and the bits of
+   * the sweeps that read what it writes. It returns an `OUTCOME`. Any other kernel returns whether it has something to report.
+   */
   readonly run: (
     tile: number,
     scratch: number,
@@ -29,31 +36,11 @@ export interface Program {
     y: number,
     columns: number,
     rows: number,
+    sweep: number,
+    turns: number,
+    readers: number,
   ) => number;
-  /** As in `Movers`. A program that runs alone has none. */
-  readonly post: Movers["post"];
 }
-
-/** See halo.ts. */
-export interface Movers {
-  readonly post: (tile: number, field: number, which: number) => void;
-  readonly copy: (to: number, toRow: number, from: number, fromRow: number, bytes: number, rows: number) => void;
-}
-
-interface Source {
-  readonly name: string;
-  readonly emit: () => [code: string, written: number];
-}
-
-type Compiled = Omit<Program, "run" | "post">;
-const compiled = new Map<string, Compiled>();
-
-/** By the names of recipes. Many that differ in a feature make the same kernel, which is then assembled only once. */
-const signatures = new Map<string, string>();
-
-/** Equal expressions have one id, so equal kernels have one signature. */
-const signatureOf = (kernel: Kernel): string =>
-  JSON.stringify(kernel, (_, value) => value instanceof Expression ? value.id : value);
 
 /** All that a 32-bit memory can have. */
 export const MAX_PAGES = 65536;
@@ -67,34 +54,40 @@ export const isShared = (memory: WebAssembly.Memory): boolean =>
 /** The pages of shared memories that never grow. Code for one that may must read its size anew for every access. */
 export const FIXED_SIZES: WeakMap<WebAssembly.Memory, number> = new WeakMap();
 
-function link<T>(memory: WebAssembly.Memory, layout: Layout, { name, emit }: Source): Compiled & T {
+/** The functions that every module of a layout starts with, by its key. */
+const commonFunctions = new Map<string, Compiled[]>();
+const compiled = new Map<string, Omit<Program, "run" | keyof Movers>>();
+
+/** Equal expressions have one id, so equal kernels have one signature. */
+const signatureOf = (kernel: Kernel): string =>
+  JSON.stringify(kernel, (_, value) => value instanceof Expression ? value.id : value);
+
+function bitsOf({ fields, resident }: Layout, names: readonly string[]): number {
+  const slots = names.map((name) => fields.indexOf(name)).filter((slot) => slot < resident);
+  return slots.reduce((bits, slot) => bits | 1 << slot, 0);
+}
+
+/** Binds a kernel to a memory that has room for a tile. The first time, that takes some slices. */
+export function* linking(memory: WebAssembly.Memory, layout: Layout, kernel: Kernel, use: Use): Work<Program> {
   const shared = isShared(memory);
   const fixed = FIXED_SIZES.get(memory);
-  const key = `${name} ${layout.columns}x${layout.rows} ${shared} ${fixed}`;
+  const key = [signatureOf(kernel), use, layout.key, shared, fixed].join();
   if (!compiled.has(key)) {
-    const [code, written] = emit();
+    if (!commonFunctions.has(layout.key)) {
+      commonFunctions.set(layout.key, [...haloFunctions(layout), ...markFunctions(layout), copyFunction()]);
+    }
+    yield;
+    const functions = [...commonFunctions.get(layout.key)!, ...yield* kernelFunctions(kernel, layout, use)];
+    yield;
     // Deno checks bounds in code, and needs one test fewer for each access whose offset is below the declared size.
-    const least = fixed ?? Math.ceil(layout.snapshot / PAGE_BYTES);
-    const bytes = assemble(code, { least, most: shared ? fixed ?? MAX_PAGES : undefined });
-    compiled.set(key, { module: new WebAssembly.Module(bytes), written });
+    const least = fixed ?? Math.ceil(layout.tileBytes / PAGE_BYTES);
+    const bytes = assemble(functions, { least, most: shared ? fixed ?? MAX_PAGES : undefined });
+    yield;
+    const module = new WebAssembly.Module(bytes);
+    yield;
+    const written = bitsOf(layout, kernel.writes.map(([{ name }]) => name));
+    compiled.set(key, { module, written, touched: written | bitsOf(layout, schedule(kernel).read) });
   }
   const program = compiled.get(key)!;
-  return { ...program, ...new WebAssembly.Instance(program.module, { env: { memory } }).exports as T };
-}
-
-/** The memory must have room for a tile. */
-export function linkProgram(memory: WebAssembly.Memory, layout: Layout, recipe: Recipe): Program {
-  const { build, alone } = recipe;
-  if (!signatures.has(recipe.name)) signatures.set(recipe.name, `${signatureOf(build())} ${alone}`);
-  const emit: Source["emit"] = () => {
-    const kernel = build();
-    const written = kernel.writes.reduce((bits, [field]) => bits | 1 << field.value, 0);
-    return [(alone ? "" : haloFunctions(layout)) + kernelFunction(kernel, layout, !alone), written];
-  };
-  return link<Pick<Program, "run" | "post">>(memory, layout, { name: signatures.get(recipe.name)!, emit });
-}
-
-/** Binds the functions that copy cells, which belong to no kernel. The memory must have room for a tile. */
-export function linkMovers(memory: WebAssembly.Memory, layout: Layout): Movers {
-  return link<Movers>(memory, layout, { name: "movers", emit: () => [haloFunctions(layout) + COPY_FUNCTION, 0] });
+  return { ...program, ...new WebAssembly.Instance(program.module, { env: { memory } }).exports } as Program;
 }

@@ -3,6 +3,7 @@
  * such read starts a new pass, and values that cross from one pass to a later one are kept in scratch memory.
  */
 import type { Expression, Kernel, Offset } from "../expression.ts";
+import { HALO } from "./layout.ts";
 
 /** How far beyond the cells being updated a value is needed, in cells; `left` and `top` are negative. */
 export interface Reach {
@@ -25,15 +26,17 @@ export interface Schedule {
   readonly passes: Pass[];
   /** The values that a later pass reads, each with the pass that computes it. */
   readonly kept: Map<Expression, Pass>;
-  /** Slots of the fields that are read outside the cells being updated. */
-  readonly borrowed: number[];
+  /** The names of the fields that it reads, and of those that it reads outside the cells being updated. */
+  readonly read: string[];
+  readonly borrowed: string[];
 }
 
-/** Whether a value is the same in every cell, so that it can be worked out once. */
-export const isUniform = ({ op, args }: Expression): boolean => op !== "field" && op !== "at" && args.every(isUniform);
-
 /** Whether a value is only read, with nothing to compute for a cell. */
-export const isInput = (node: Expression): boolean => node.op === "field" || isUniform(node);
+export const isInput = (node: Expression): boolean => node.op === "field" || node.isUniform;
+
+/** All the terms that a kernel adds to, each with what a cell adds. */
+export const termsOf = ({ counted, metered }: Kernel): [string, Expression][] =>
+  Object.entries({ ...counted, ...metered });
 
 const none = (): Reach => ({ left: 0, right: 0, top: 0, bottom: 0 });
 
@@ -59,8 +62,9 @@ function operandsFirst(roots: Expression[], stop: (node: Expression) => boolean)
 /**
  * Makes one pass for each step in the longest chain of computed values read at a neighbour, and one for the results.
  */
-export function schedule({ writes, outputs = [], counted, metered = {}, alarm }: Kernel): Schedule {
-  const wanted = [...writes.map(([, value]) => value), ...outputs, counted?.grains, ...Object.values(metered), alarm];
+export function schedule(kernel: Kernel): Schedule {
+  const { writes, outputs = [], alarm } = kernel;
+  const wanted = [...[...writes, ...termsOf(kernel)].map(([, value]) => value), ...outputs, alarm];
   const results = wanted.filter((node) => node !== undefined);
   const nodes = operandsFirst(results, () => false);
 
@@ -69,11 +73,13 @@ export function schedule({ writes, outputs = [], counted, metered = {}, alarm }:
     depth.set(node, Math.max(0, ...node.args.map((arg) => depth.get(arg)!)) + (node.op === "at" ? 1 : 0));
   }
   const reach = new Map(nodes.map((node) => [node, none()]));
-  const borrowed = new Set<number>();
+  const read = new Set<string>();
+  const borrowed = new Set<string>();
   for (const node of nodes.toReversed()) {
     for (const arg of node.args) extend(reach.get(arg)!, reach.get(node)!, node.offset);
     const outside = [...Object.values(reach.get(node)!), node.offset.dx, node.offset.dy].some(Boolean);
-    if (node.op === "field" && outside) borrowed.add(node.value);
+    if (node.op === "field") read.add(node.name);
+    if (node.op === "field" && outside) borrowed.add(node.name);
   }
 
   const shared = nodes.filter(({ op }) => op === "at").map(({ args }) => args[0]);
@@ -94,5 +100,16 @@ export function schedule({ writes, outputs = [], counted, metered = {}, alarm }:
     return pass;
   });
   for (const [node, pass] of kept) extend(pass.reach, reach.get(node)!);
-  return { passes, kept, borrowed: [...borrowed] };
+  return { passes, kept, read: [...read], borrowed: [...borrowed] };
+}
+
+/** The row of the scratch plane at which each kept value starts. The next starts where it no longer reads. */
+export function keptRowsOf({ kept }: Schedule): Map<Expression, number> {
+  const rows = new Map<Expression, number>();
+  let next = 0;
+  for (const [node, { reach }] of kept) {
+    rows.set(node, next);
+    next += reach.bottom + HALO;
+  }
+  return rows;
 }

@@ -5,218 +5,230 @@
  * lives for only a few rows. Each is stored a few rows below the one before it in a single scratch plane, and
  * overwrites it as the sweep moves down, which keeps them all in the first-level cache at constant offsets.
  */
+import type { Work } from "../../base/work.ts";
 import type { Expression, Kernel } from "../expression.ts";
-import { HALO, HEADER, KEPT_ROWS, LANES, type Layout } from "./layout.ts";
-import { isInput, isUniform, type Pass, type Schedule, schedule } from "./schedule.ts";
-import { instruction } from "./simd.ts";
-import { add, declare, get, int, mul, plus, repeat, set } from "./wat.ts";
+import { type Compiled, func } from "./assemble.ts";
+import {
+  advance,
+  bitOf,
+  call,
+  type Code,
+  f32x4,
+  f64,
+  fillBytes,
+  get,
+  i32,
+  i32x4,
+  i64,
+  int,
+  loop,
+  plus,
+  repeat,
+  set,
+  splat,
+  times,
+  v128,
+  when,
+} from "./instructions.ts";
+import { LANES, type Layout, totalAt } from "./layout.ts";
+import { ALL_MARKED, currentList, OUTCOME } from "./marks.ts";
+import { type Emitter, passCode } from "./pass.ts";
+import { keptRowsOf, type Pass, schedule, termsOf } from "./schedule.ts";
 
-/** What the passes of one kernel share while they are emitted. */
-interface Emitter extends Schedule {
-  readonly kernel: Kernel;
-  readonly layout: Layout;
-  /** Code for each constant vector, with its place in the scratch memory. */
-  readonly constants: Map<string, number>;
-  /** The values that the pass being emitted has in locals so far. */
-  readonly loaded: Set<Expression>;
-  /** The scratch row at which each kept value starts. */
-  readonly keptRows: Map<Expression, number>;
+/**
+ * How a kernel is run. As a `sweep` of a tick, it keeps marks. Run `once`, it does every cell that it is given. Run `alone`,
+ * it also has no neighbours, and the caller fills the halo.
+ */
+export type Use = "sweep" | "once" | "alone";
+
+/** The indexes of the functions in a module. Those up to `search` are the same in each: see halo.ts and marks.ts. */
+const FUNCTIONS = { post: 0, borrow: 1, gather: 2, deepen: 3, tell: 4, search: 6 };
+
+const PARAMETERS = "tile scratch settings parity x y columns rows sweep turns readers";
+const INTEGERS = "row cell kept end inside wanted first last bit found busy changes";
+
+/** What a loop over the rows does beside its passes. */
+interface Walk {
+  /** The address of the list that marks the vectors to do. Without it, all are done. */
+  readonly wanted?: Code;
+  /** The address of a list that is to mark those for which the kernel has something to report. */
+  readonly found?: Code;
 }
 
-/** What a kernel returns if it changed only cells that no neighbour sees. */
-export const CHANGED_INSIDE = 1;
-/** What it returns if the cells that neighbours see may have changed. */
-export const CHANGED_AT_EDGE = 2;
+const markOfRow = (list: Code, ahead: number): Code => i32.add(list, times(plus("row", ahead), 4));
 
-const ZERO = "(v128.const i32x4 0 0 0 0)";
-
-/** Constants go through memory into locals: V8 would otherwise build each one anew at every use. */
-function constant({ constants }: Emitter, code: string): string {
-  if (!constants.has(code)) constants.set(code, 16 * constants.size);
-  return get(`c${constants.get(code)}`);
+/** Does some code for each run of marks in the local `wanted`, from the vector `first` to the one before `last`. */
+function eachRun(body: Code): Code {
+  // Adding a run's lowest bit to it clears the run, and sets the bit after it.
+  const carried = i32.add(get("wanted"), i32.shl(int(1), get("first")));
+  const takeRun = [
+    set("first", i32.ctz(get("wanted"))),
+    set("last", i32.ctz(carried)),
+    set("wanted", i32.and(get("wanted"), carried)),
+  ];
+  return loop([takeRun, body], get("wanted"));
 }
 
-const floats = (value: number): string => `(f32x4.splat (f32.const ${Math.fround(value)}))`;
-
-/** The code that works out a value which is the same in every cell. */
-function uniformCode(node: Expression): string {
-  const { op, type, args, value } = node;
-  if (op === "constant") return type === "float" || value === 0 ? floats(value) : `(i32x4.splat ${int(value)})`;
-  if (op === "uniform") return `(v128.load32_splat offset=${4 * value} ${get("settings")})`;
-  return instruction(node, args.map(uniformCode), floats);
-}
-
-/** `$cell` and `$kept` point `layout.corner` bytes before the cell being updated, so that offsets are positive. */
-const place = ({ corner, rowBytes }: Layout, start: number, { dx, dy } = { dx: 0, dy: 0 }): string =>
-  `offset=${start + corner + dy * rowBytes + 4 * dx}`;
-
-const inField = ({ layout }: Emitter, { value, offset }: Expression): string =>
-  `${place(layout, value * layout.planeBytes, offset)} ${get("cell")}`;
-
-const inScratch = ({ layout, keptRows }: Emitter, node: Expression, offset = { dx: 0, dy: 0 }): string =>
-  `${place(layout, layout.kept + keptRows.get(node)! * layout.rowBytes, offset)} ${get("kept")}`;
-
-/** The code that gives a value within a pass. */
-function read(emitter: Emitter, node: Expression): string {
-  const { op, args, offset } = node;
-  if (isUniform(node)) return constant(emitter, uniformCode(node));
-  if (emitter.loaded.has(node)) return get(`v${node.id}`);
-  emitter.loaded.add(node);
-  const from = op === "field" ? inField(emitter, node) : inScratch(emitter, op === "at" ? args[0] : node, offset);
-  return `(local.tee $v${node.id} (v128.load ${from}))`;
-}
-
-/** The code for the steps that a pass has not yet taken, up to `last`. */
-function compute(emitter: Emitter, pass: Pass, last: Expression): string {
-  const steps = pass.steps.slice(0, pass.steps.indexOf(last) + 1);
-  return steps.filter((node) => !isInput(node) && node.op !== "at" && !emitter.loaded.has(node)).map((node) => {
-    const args = node.args.map((arg) => read(emitter, arg));
-    const value = set(`v${node.id}`, instruction(node, args, (value) => constant(emitter, floats(value))));
-    emitter.loaded.add(node);
-    const keep = emitter.kept.get(node) === pass;
-    return keep ? `${value}(v128.store ${inScratch(emitter, node)} ${get(`v${node.id}`)})` : value;
-  }).join("\n");
-}
-
-/** A term of a ledger, and what each cell adds to it. */
-type Sum = readonly [term: keyof typeof HEADER, value: Expression];
-
-function sumsOf({ counted, metered = {} }: Kernel): Sum[] {
-  return [...counted ? [[counted.term, counted.grains] as const] : [], ...Object.entries(metered) as Sum[]];
-}
-
-/** For each type of value: the shape of its vectors, the type of its totals, and the instruction that widens it to that. */
-const TOTALS = { int: ["i32x4", "i64", "i64.extend_i32_s"], float: ["f32x4", "f64", "f64.promote_f32"] } as const;
-
-const totalsOf = ({ type }: Expression): readonly string[] => TOTALS[type as keyof typeof TOTALS];
-
-const addToRow = (term: string, node: Expression, value: string): string =>
-  set(term, `(${totalsOf(node)[0]}.add ${get(term)} ${value})`);
-
-/** The last pass. Each result is stored as soon as it is known, to free its register. */
-function finish(emitter: Emitter, pass: Pass): string {
-  const { kernel: { writes, outputs = [], watched, alarm }, layout } = emitter;
-  const result = (node: Expression, use: (value: string) => string): string =>
-    compute(emitter, pass, node) + `(drop ${read(emitter, node)})` + use(read(emitter, node));
-  const write = (field: Expression, value: string): string => {
-    const old = watched || pass.steps.includes(field) ? `(drop ${read(emitter, field)})` : "";
-    const note = watched ? set("moved", `(v128.or ${get("moved")} (v128.xor ${read(emitter, field)} ${value}))`) : "";
-    return `${old}${note}(v128.store ${inField(emitter, field)} ${value})`;
-  };
-  const output = (index: number, value: string): string =>
-    `(v128.store ${place(layout, layout.outputs + index * layout.planeBytes)} ${get("kept")} ${value})`;
+/** Takes a pass from the vector `first` to the one before `last`, and as far to either side as it is needed. */
+function sweepRun({ layout }: Emitter, { reach: { left, right, bottom } }: Pass, step: Code): Code {
+  const start = i32.add(times(plus("row", bottom), layout.rowBytes), times(get("first"), 4 * LANES));
+  const vectors = i32.sub(plus("last", Math.ceil((right - left) / LANES)), get("first"));
   return [
-    ...writes.map(([field, node]) => result(node, (value) => write(field, value))),
-    ...outputs.map((node, index) => result(node, (value) => output(index, value))),
-    ...sumsOf(emitter.kernel).map(([term, node]) => result(node, (value) => addToRow(term, node, value))),
-    alarm ? result(alarm, (value) => set("moved", `(v128.or ${get("moved")} ${value})`)) : "",
-  ].join("\n");
+    set("kept", i32.add(start, int(4 * left))),
+    set("cell", i32.add(get("kept"), get("tile"))),
+    set("kept", i32.add(get("kept"), get("scratch"))),
+    set("end", i32.add(get("cell"), times(vectors, 4 * LANES))),
+    repeat("cell", { step: 4 * LANES, end: get("end") }, step, advance("kept", 4 * LANES)),
+  ];
 }
 
-/** One row of a pass: the row `reach.bottom` ahead of `$row`, unless that is above where the pass is needed. */
-function sweepRow(emitter: Emitter, pass: Pass): string {
-  const { left, right, top, bottom } = pass.reach;
-  emitter.loaded.clear();
-  const code = pass === emitter.passes.at(-1) ? finish(emitter, pass) : compute(emitter, pass, pass.steps.at(-1)!);
-  const start = add(mul(plus("row", bottom), int(emitter.layout.rowBytes)), mul(plus("x", left), int(4)));
-  const width = `(i32.and ${plus("columns", right - left + LANES - 1)} ${int(-LANES)})`;
-  const constants = [...emitter.constants.values()].filter((at) => code.includes(get(`c${at}`)));
-  return `(if (i32.ge_s ${plus("row", bottom - top)} ${get("y")}) (then
-    ${constants.map((at) => set(`c${at}`, `(v128.load offset=${at} ${get("scratch")})`)).join("")}
-    ${set("kept", start)}
-    ${set("cell", add(get("kept"), plus("tile", emitter.layout.planes)))}
-    ${set("kept", add(get("kept"), get("scratch")))}
-    ${set("end", add(get("cell"), mul(width, int(4))))}
-    ${repeat("cell", { step: 4 * LANES, end: get("end") }, code + set("kept", plus("kept", 4 * LANES)))}))`;
+/** Moves a row's sum into one of the tile's 64-bit totals, before it can overflow or lose digits. */
+function addToTotal({ layout }: Emitter, [term, { type }]: readonly [string, Expression]): Code {
+  const [shape, wide, widen] = type === "int" ? [i32x4, i64, i64.extend_i32_s] : [f32x4, f64, f64.promote_f32];
+  const at = totalAt(layout, term);
+  const lanes = [0, 1, 2, 3].map((lane) => widen(shape.extract_lane(lane, get(`sum ${term}`))));
+  const total = lanes.reduce((total, lane) => wide.add(total, lane), wide.load(at, get("tile")));
+  return [wide.store(at, get("tile"), total), set(`sum ${term}`, splat(0))];
 }
 
-/**
- * Moves a row's sum into one of the tile's 64-bit totals, before it can overflow or lose digits. A tile that adds to a total
- * counts as changed, as it would stop adding if it slept.
- */
-function addToTotal([term, node]: Sum): string {
-  const [shape, type, widen] = totalsOf(node);
-  const at = `offset=${HEADER[term]} ${get("tile")}`;
-  const lane = (i: number): string => `(${widen} (${shape}.extract_lane ${i} ${get(term)}))`;
-  const total = [0, 1, 2, 3].reduce((total, i) => `(${type}.add ${total} ${lane(i)})`, `(${type}.load ${at})`);
-  return `(${type}.store ${at} ${total})${set("moved", `(v128.or ${get("moved")} ${get(term)})`)}${set(term, ZERO)}`;
+/** The last pass over a row, with what it marks and counts. `over` takes the code for a run over the row. */
+function lastPass(emitter: Emitter, step: Code, { found }: Walk, over: (run: Code) => Code): Code {
+  const pass = emitter.passes.at(-1)!;
+  const totals = termsOf(emitter.kernel).map((term) => addToTotal(emitter, term));
+  if (!found) return [over(sweepRun(emitter, pass, step)), totals];
+  const markingStep = [
+    set("moved", splat(0)),
+    step,
+    set("found", i32.or(get("found"), i32.mul(v128.any_true(get("moved")), get("bit")))),
+    set("bit", times(get("bit"), 2)),
+  ];
+  return [
+    set("found", int(0)),
+    over([set("bit", i32.shl(int(1), get("first"))), sweepRun(emitter, pass, markingStep)]),
+    i32.store(0, markOfRow(found, 0), get("found")),
+    set("busy", int(OUTCOME.again)),
+    totals,
+  ];
 }
 
-function keptRows({ kept }: Schedule): Map<Expression, number> {
-  const rows = new Map<Expression, number>();
-  let next = 0;
-  for (const [node, { reach }] of kept) {
-    rows.set(node, next);
-    next += reach.bottom + HALO;
-  }
-  if (next > KEPT_ROWS) throw new Error(`a kernel keeps ${next} rows, and there is room for ${KEPT_ROWS}`);
-  return rows;
+/** One row of a pass: the row `reach.bottom` ahead of the local `row`, unless that is above where the pass is needed. */
+function sweepRow(emitter: Emitter, pass: Pass, walk: Walk): Code {
+  const { top, bottom } = pass.reach;
+  const { setUp, step } = passCode(emitter, pass);
+  const { wanted } = walk;
+  const over = wanted ? eachRun : (run: Code): Code => run;
+  const isLast = pass === emitter.passes.at(-1);
+  const row = [setUp, isLast ? lastPass(emitter, step, walk, over) : over(sweepRun(emitter, pass, step))];
+  const hasBegun = i32.lt_s(get("y"), plus("row", bottom - top + 1));
+  if (!wanted) return when(hasBegun, row);
+  const needing = Array.from({ length: bottom - top + 1 }, (_, ahead) => i32.load(4 * ahead, markOfRow(wanted, 0)));
+  const findWanted = set("wanted", i32.and(get("inside"), needing.reduce((a, b) => i32.or(a, b))));
+  return when(hasBegun, findWanted, when(get("wanted"), row));
 }
 
-/** The code for what `run` returns. */
-function returnValue({ watched, alarm, writes }: Kernel): string {
-  const moved = `(v128.any_true ${get("moved")})`;
-  if (!watched) return alarm ? moved : int(CHANGED_AT_EDGE);
-  const atEdge = writes.reduce(
-    (any, [field]) => `(i32.or ${any} (call $differs ${get("tile")} ${int(field.value)}))`,
-    int(0),
-  );
-  return `(if (result i32) ${moved} (then ${add(int(CHANGED_INSIDE), atEdge)}) (else ${int(0)}))`;
+/** Calls `post` or `borrow` for some fields, with the current outboxes or, if `flip` is 1, the others. */
+function exchange(
+  layout: Layout,
+  { what, flip }: Record<"what" | "flip", number>,
+  fields: string[],
+  marks: Code,
+): Code {
+  return fields.map((name) => {
+    const slot = layout.fields.indexOf(name);
+    const which = slot < layout.resident ? i32.xor(bitOf(get("parity"), int(slot)), int(flip)) : int(0);
+    return call(what, get("tile"), int(slot), which, marks);
+  });
 }
 
-const PARAMETERS = "tile scratch settings parity x y columns rows";
+const BORROW = { what: FUNCTIONS.borrow, flip: 0 };
+const POST = { what: FUNCTIONS.post, flip: 1 };
 
-/**
- * Defines `run(tile, scratch, settings, parity, x, y, columns, rows)`, which returns 0 if nothing changed, and
- * `CHANGED_AT_EDGE` if what neighbours see may have. `x` is a multiple of `LANES`. Bit n of `parity` says which
- * outboxes of field n are current. With `exchange` off, the caller fills the halo.
- */
-export function kernelFunction(kernel: Kernel, layout: Layout, exchange: boolean): string {
-  const isNeeded = kernel.only ? sweepFunction("$needed", { writes: [], alarm: kernel.only }, layout, exchange) : "";
-  return isNeeded + sweepFunction(`(export "run")`, kernel, layout, exchange);
+/** A kernel's loop over the rows, the fields that it reads outside the tile, and the locals that it needs. */
+interface Rows {
+  readonly code: Code;
+  readonly borrowed: string[];
+  readonly integers: string;
 }
 
-function sweepFunction(name: string, kernel: Kernel, layout: Layout, exchange: boolean): string {
+function* rowsOf(kernel: Kernel, layout: Layout, walk: Walk): Work<Rows> {
   const plan = schedule(kernel);
+  const keptRows = keptRowsOf(plan);
   const emitter: Emitter = {
     ...plan,
     kernel,
     layout,
+    keptRows,
     constants: new Map(),
+    used: new Set(),
     loaded: new Set(),
-    keptRows: keptRows(plan),
   };
-  const rows = plan.passes.map((pass) => sweepRow(emitter, pass)).join("\n");
-  const lead = Math.max(...plan.passes.map(({ reach }) => reach.bottom - reach.top));
-  const constants = [...emitter.constants];
-  const vectors = new Set([
-    ...plan.passes.flatMap(({ steps }) => steps.map(({ id }) => `v${id}`)),
-    ...kernel.writes.map(([{ id }]) => `v${id}`),
-    ...constants.map(([, at]) => `c${at}`),
-    ...sumsOf(kernel).map(([term]) => term),
-  ]);
-  const call = (name: string, slots: number[], flip: number): string =>
-    (exchange ? slots : []).map((slot) => {
-      const which = `(i32.xor (i32.and (i32.shr_u ${get("parity")} ${int(slot)}) ${int(1)}) ${int(flip)})`;
-      return `(call $${name} ${get("tile")} ${int(slot)} ${which})`;
-    }).join("");
-  const post = call("post", kernel.writes.map(([field]) => field.value), 1);
-  const isSearch = kernel.alarm && kernel.writes.length === 0;
-  const leaveIfFound = isSearch ? `(if (v128.any_true ${get("moved")}) (then (return ${int(1)})))` : "";
-  const needed = `(call $needed ${PARAMETERS.split(" ").map(get).join(" ")})`;
-  return `(func ${name} ${declare("param", "i32", PARAMETERS)} (result i32)
-    ${declare("local", "i32", "row cell kept end")} ${declare("local", "v128", ["moved", ...vectors].join(" "))}
-    ${kernel.only ? `(if (i32.eqz ${needed}) (then ${post} (return ${int(0)})))` : ""}
-    ${constants.map(([code, at]) => `(v128.store offset=${at} ${get("scratch")} ${code})`).join("")}
-    ${call("borrow", plan.borrowed, 0)}
-    ${set("row", plus("y", -lead))}
-    ${
-    repeat(
-      "row",
-      { step: 1, end: add(get("y"), get("rows")) },
-      rows + sumsOf(kernel).map(addToTotal).join("") + leaveIfFound,
-    )
+  const passes: Code[] = [];
+  for (const pass of plan.passes) {
+    yield;
+    passes.push(sweepRow(emitter, pass, walk));
   }
-    ${post}
-    ${returnValue(kernel)})`;
+  const late = plan.read.map((name) => layout.fields.indexOf(name)).filter((slot) => slot >= layout.resident);
+  const lead = Math.max(...plan.passes.map(({ reach }) => reach.bottom - reach.top));
+  const code = [
+    Array.from(emitter.constants.values(), ({ at, code }) => v128.store(at, get("scratch"), code)),
+    late.map((slot) => set(`block${slot}`, i32.load(layout.offsets + 4 * slot, get("tile")))),
+    set("first", i32.shr_u(get("x"), int(2))),
+    set("last", i32.shr_u(i32.add(get("x"), get("columns")), int(2))),
+    set("inside", i32.sub(i32.shl(int(2), plus("last", -1)), i32.shl(int(1), get("first")))),
+    set("row", plus("y", -lead)),
+    repeat("row", { step: 1, end: i32.add(get("y"), get("rows")) }, passes),
+  ];
+  return { code, borrowed: plan.borrowed, integers: [INTEGERS, ...late.map((slot) => `block${slot}`)].join(" ") };
+}
+
+const writtenBy = ({ writes }: Kernel): string[] => writes.map(([{ name }]) => name);
+
+/** A function that does every cell that it is given. With `found`, it marks there where its alarm holds. */
+function* plainFunction(kernel: Kernel, layout: Layout, { use, found }: Walk & { use: Use }): Work<Compiled> {
+  const { code, borrowed, integers } = yield* rowsOf(kernel, layout, { found });
+  const borrow = exchange(layout, BORROW, use === "alone" ? [] : borrowed, int(ALL_MARKED));
+  const locals = { parameters: PARAMETERS, integers, result: v128.any_true(get("moved")) };
+  return func(found ? "search" : "run", locals, borrow, code);
+}
+
+/**
+ * The functions of a sweep. One that is watched does the vectors near its marks, and one that is not those where its `only` holds.
+ * A sweep that is not watched marks all of the tile as changed.
+ */
+function* sweepFunctions(kernel: Kernel, layout: Layout): Work<Compiled[]> {
+  const { watched } = kernel;
+  const only = watched ? undefined : kernel.only;
+  const [widened, active, near] = layout.lists.map((list) => plus("scratch", list));
+  const search = only && (yield* plainFunction({ writes: [], alarm: only }, layout, { use: "once", found: active }));
+  const wanted = watched || only ? active : undefined;
+  const { code, borrowed, integers } = yield* rowsOf(kernel, layout, {
+    wanted,
+    found: watched ? get("changes") : undefined,
+  });
+  const ownList = currentList(layout, get("sweep"), get("turns"));
+  const findMarked = [call(FUNCTIONS.gather, get("tile"), ownList, widened), call(FUNCTIONS.deepen, widened, active)];
+  const findWanted = search ? set("end", call(FUNCTIONS.search, ...PARAMETERS.split(" ").map(get))) : findMarked;
+  const outcome = call(FUNCTIONS.tell, get("tile"), get("changes"), get("readers"), get("turns"));
+  yield;
+  const run = func(
+    "run",
+    { parameters: PARAMETERS, integers, result: i32.or(outcome, get("busy")) },
+    wanted ? [findWanted, call(FUNCTIONS.deepen, active, near)] : [],
+    set("turns", i32.xor(get("turns"), i32.shl(int(1), get("sweep")))),
+    set("changes", i32.add(get("tile"), ownList)),
+    fillBytes(get("changes"), int(watched ? 0 : 255), int(4 * layout.rows)),
+    exchange(layout, BORROW, borrowed, wanted ? near : int(ALL_MARKED)),
+    code,
+    // An outbox is out of date only where the field last changed, and that is marked.
+    exchange(layout, POST, writtenBy(kernel), watched ? near : int(ALL_MARKED)),
+  );
+  return search ? [search, run] : [run];
+}
+
+/**
+ * The functions of a kernel, to follow those that all modules have. The last is `run`: see `Program`. Unless the kernel is
+ * a sweep, the caller posts what it has written.
+ */
+export function* kernelFunctions(kernel: Kernel, layout: Layout, use: Use): Work<Compiled[]> {
+  return use === "sweep" ? yield* sweepFunctions(kernel, layout) : [yield* plainFunction(kernel, layout, { use })];
 }

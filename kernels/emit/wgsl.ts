@@ -3,8 +3,8 @@
  * words with a margin of no ground. A flow is worked out once and stored, so giver and taker read the same grains
  * however the device rounds.
  */
-import { COUNTED, type Expression, type Kernel, type Offset, type ValueType } from "../expression.ts";
-import { HALO, SETTINGS_BYTES } from "./layout.ts";
+import type { Expression, Kernel, Offset, ValueType } from "../expression.ts";
+import { HALO } from "./layout.ts";
 import { type Pass, type Reach, schedule } from "./schedule.ts";
 
 /** Cells around a plane. A pass runs up to `HALO` beyond the grid, and reads as far again. */
@@ -16,9 +16,15 @@ export const BINDINGS = { shape: 0, counts: 1, outputs: 2, planes: 4 } as const;
 /** The four words of `shape` that come before the settings. */
 export const SHAPE_BYTES = 16;
 
-/** Where planes lie: those of the fields, in the order of `slots`, and then the kept values. */
+/** The bytes of some settings, which are a whole number of vectors. */
+export const settingsBytes = (uniforms: readonly string[]): number => 16 * Math.ceil(uniforms.length / 4);
+
+/** Where planes lie: those of the `fields`, in order, and then the kept values. All go by their names. */
 export interface Shelving {
-  readonly slots: readonly number[];
+  readonly fields: readonly string[];
+  /** In the order of the settings, and of the counts. */
+  readonly uniforms: readonly string[];
+  readonly terms: readonly string[];
   readonly planesInBuffer: number;
 }
 
@@ -53,8 +59,6 @@ function operation({ op, type, args, value }: Expression): string {
   switch (op) {
     case "constant":
       return type === "float" ? `f32(${Math.fround(value).toExponential()})` : `i32(${value | 0})`;
-    case "uniform":
-      return decode(type, `shape.settings[${value >> 2}][${value & 3}]`);
     case "neg":
       return `-${a}`;
     case "shr":
@@ -73,21 +77,23 @@ function operation({ op, type, args, value }: Expression): string {
   }
 }
 
-/** Adds to a 64-bit count, which WGSL lacks. There are two words for each of `COUNTED`. */
-function addToCount({ term, grains: { id } }: NonNullable<Kernel["counted"]>): string {
-  const low = 2 * COUNTED.indexOf(term);
-  const carries = `atomicAdd(&counts[${low}], u32(v${id})) > ~u32(v${id})`;
-  return `if (v${id} != 0) { if (${carries}) { atomicAdd(&counts[${low + 1}], 1u); } }`;
+/** Adds to a signed 64-bit count, which WGSL lacks. It is the word `low` and the one after it. */
+function addToCount(low: number, { id }: Expression): string {
+  return `if (v${id} != 0) {
+    let word = bitcast<u32>(v${id});
+    let high = u32(atomicAdd(&counts[${low}], word) > ~word) - u32(v${id} < 0);
+    if (high != 0u) { atomicAdd(&counts[${low + 1}], high); }
+  }`;
 }
 
 /** How many planes a kernel needs beside the fields', for values that cross from one pass to a later one. */
 export const keptPlanes = (kernel: Kernel): number => schedule(kernel).kept.size;
 
 /** A kernel may have two outputs, which are written without margins. */
-export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelving): Shader[] {
+export function kernelShaders(kernel: Kernel, { fields, uniforms, terms, planesInBuffer }: Shelving): Shader[] {
   const { passes, kept } = schedule(kernel);
   const keptOrder = [...kept.keys()];
-  const { writes, outputs = [], counted } = kernel;
+  const { writes, outputs = [], counted = {} } = kernel;
   const shader = (pass: Pass): Shader => {
     const declarations = new Map<number, string>();
     const last = pass === passes.at(-1);
@@ -100,21 +106,23 @@ export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelvin
       const index = `${plane % planesInBuffer} * shape.plane + cell + (${dy}) * shape.stride + (${dx})`;
       return `${storage(BINDINGS.planes + buffer, `planes${buffer}`)}[${index}]`;
     };
-    const keptPlane = (node: Expression): number => slots.length + keptOrder.indexOf(node);
+    const keptPlane = (node: Expression): number => fields.length + keptOrder.indexOf(node);
     const lines = new Map<Expression, string>();
     const valueOf = (node: Expression): string => {
-      const { op, type, args, offset, value } = node;
+      const { op, type, args, offset, name } = node;
       if (!pass.steps.includes(node)) return decode(type, word(keptPlane(node)));
       if (op === "at") return decode(type, word(keptPlane(args[0]), offset));
-      if (op === "field") return decode(type, slots.includes(value) ? word(slots.indexOf(value), offset) : "0u");
+      if (op === "field") return decode(type, fields.includes(name) ? word(fields.indexOf(name), offset) : "0u");
+      const slot = uniforms.indexOf(name);
+      if (op === "uniform") return decode(type, `shape.settings[${slot >> 2}][${slot & 3}]`);
       return operation(node);
     };
     const define = (node: Expression): void => {
       if (lines.has(node)) return;
-      const { op, args, offset, value } = node;
+      const { op, args, offset, name } = node;
       const here = pass.steps.includes(node);
-      if (last && op === "field" && (offset.dx || offset.dy) && writes.some(([field]) => field.value === value)) {
-        throw new Error(`a kernel's last pass reads field ${value} at a neighbour that may have overwritten it`);
+      if (last && op === "field" && (offset.dx || offset.dy) && writes.some(([field]) => field.name === name)) {
+        throw new Error(`a kernel's last pass reads ${name} at a neighbour that may have overwritten it`);
       }
       if (here && op !== "at") args.forEach(define);
       lines.set(node, `let v${node.id} = ${valueOf(node)};`);
@@ -126,19 +134,19 @@ export function kernelShaders(kernel: Kernel, { slots, planesInBuffer }: Shelvin
     const stores = !last
       ? keptOrder.filter((node) => kept.get(node) === pass).map((node) => store(word(keptPlane(node)), node))
       : [
-        ...writes.map(([field, node]) => store(word(slots.indexOf(field.value)), node)),
+        ...writes.map(([field, node]) => store(word(fields.indexOf(field.name)), node)),
         ...outputs.map((node, i) =>
           store(`${storage(BINDINGS.outputs + i, `output${i}`)}[y * shape.columns + x]`, node)
         ),
       ];
-    if (last && counted) {
-      define(counted.grains);
+    for (const [term, grains] of last ? Object.entries(counted) : []) {
+      define(grains);
       storage(BINDINGS.counts, "counts", "atomic<u32>");
-      stores.push(addToCount(counted));
+      stores.push(addToCount(2 * terms.indexOf(term), grains));
     }
     const { left, right, top, bottom } = pass.reach;
     const code = `struct Shape {
-        columns: i32, rows: i32, stride: i32, plane: i32, settings: array<vec4<u32>, ${SETTINGS_BYTES / 16}>,
+        columns: i32, rows: i32, stride: i32, plane: i32, settings: array<vec4<u32>, ${settingsBytes(uniforms) / 16}>,
       }
       @group(0) @binding(${BINDINGS.shape}) var<uniform> shape: Shape;
       ${[...declarations.values()].join("\n")}

@@ -5,15 +5,15 @@
  * Stages 5 and 6 alternate as in the paper, but a tick ends after erosion instead of after transport, so no cell waits on a
  * neighbour's erosion.
  */
-import { depthAfter, exchanges, riseOf } from "../water/depth.ts";
+import type { Kernel } from "../../kernels/expression.ts";
+import { bed, EXTRA, type Features, sediment, water } from "../state.ts";
+import { depthAfter } from "../water/depth.ts";
+import { evaporated } from "../water/evaporation.ts";
+import { flowOf } from "../water/flux.ts";
+import { rainedOn } from "../water/rain.ts";
+import { flowWrites, metersOf } from "../water/stages.ts";
 import { pickedUp } from "./erosion.ts";
-import { evaporated, withoutTrace } from "../water/evaporation.ts";
-import type { Float, Kernel, Meters } from "../../kernels/expression.ts";
-import { carried, type Flow, flowOf } from "../water/flux.ts";
-import { arrivals, rainedOn } from "../water/rain.ts";
 import { groundWrites } from "./rock.ts";
-import { gain } from "../water/pipes.ts";
-import { bed, EXTRA, type Features, flux, sediment, water } from "../state.ts";
 import { transported } from "./transport.ts";
 
 /**
@@ -22,33 +22,7 @@ import { transported } from "./transport.ts";
  */
 const LEAD = 0.9;
 
-function flowWrites(depth: Float, flow: Flow, features: Features): Kernel["writes"] {
-  const { pipes } = carried(depth, flow);
-  const rise = features.realTime ? riseOf(depth, flow, features) : gain(pipes);
-  return [...pipes.map((through, i) => [flux[i], through] as const), [EXTRA.rise, rise]];
-}
-
-/** All that the water gains and loses in a tick that ends with the depth `left`, if that is to be counted. */
-function metersOf(flow: Flow, left: Float, features: Features): Meters | undefined {
-  if (!features.metered) return undefined;
-  const depth = rainedOn(features);
-  const evaporation = left.sub(depthAfter(depth, flow, features));
-  return { ...arrivals(features), ...exchanges(depth, flow, features), evaporation };
-}
-
-/** Rain, flux and depth. */
-export function waterKernel(features: Features): Kernel {
-  const depth = rainedOn(features);
-  const flow = flowOf(depth, features);
-  const left = withoutTrace(depthAfter(depth, flow, features));
-  return {
-    writes: [...flowWrites(depth, flow, features), [water, left]],
-    metered: metersOf(flow, left, features),
-    watched: features.watched,
-  };
-}
-
-/** Those, and transport, erosion and evaporation. */
+/** The water's own stages, with transport, erosion and evaporation fused into the same sweep. */
 export function hydraulicKernel(features: Features): Kernel {
   const depth = rainedOn(features);
   const flow = flowOf(depth, features, water.add(EXTRA.rise.mul(LEAD)));
@@ -62,7 +36,7 @@ export function hydraulicKernel(features: Features): Kernel {
       [sediment, load.add(picked)],
       ...groundWrites(bed.sub(picked)),
     ],
-    counted: exported && { term: "exported", grains: exported },
+    counted: exported && { exported },
     metered: metersOf(flow, left, features),
     watched: features.watched,
   };

@@ -2,6 +2,7 @@
  * What the ground is made of. From the top down it is loose deposits; soil, which is the first of the bedrock to wear; and
  * rock that is harder the deeper it is cut.
  */
+import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import type { Float, Int, Kernel } from "../../kernels/expression.ts";
 import { bed, deposits, EXTRA, type Features, settings, wear } from "../state.ts";
 
@@ -9,6 +10,9 @@ import { bed, deposits, EXTRA, type Features, settings, wear } from "../state.ts
 const WANDER = { amount: 0.45, rate: 0.37 };
 /** A hard bed gives way to a soft one over the inverse of this, as a share of half a pair. */
 const SHARPNESS = 6;
+
+/** Dumped rock is as hard as bedrock this far below the soil, once it is a sixteenth as thick. */
+export const DUMPED_ROCK = { depth: 4 * GRAINS_PER_CELL, perGrain: 16 };
 
 /** Falls from 1 to 0 and rises again between whole numbers. */
 const zigzag = (phase: Float): Float => phase.sub(phase.floor()).mul(2).sub(1).abs();

@@ -1,11 +1,27 @@
 /** Finds the walls that are too thin for the pipes to feel. They change slowly, so this runs seldom. */
-import { crestFriction } from "./crest.ts";
 import type { Kernel } from "../../kernels/expression.ts";
-import { shutPipe } from "./saddle.ts";
+import { plain, type Process } from "../process.ts";
 import { EXTRA, type Features, saddle } from "../state.ts";
+import { crestFriction } from "./crest.ts";
+import { shutPipe } from "./saddle.ts";
 
 /** Shuts the diagonal pipes that cross a wall, and in real time makes its top a weir. */
 export function wallsKernel(features: Features): Kernel {
   const crests: Kernel["writes"] = features.realTime ? [[EXTRA.crest, crestFriction(features)]] : [];
   return { writes: [[saddle, shutPipe()], ...crests], watched: true };
 }
+
+/** Erosion makes and breaks walls slowly. Those that an edit makes are found at once. */
+const WALLS_EVERY = 32;
+
+/** The walls, as a process. */
+export const WALLS_PROCESS: Process = {
+  name: "walls",
+  layers: {
+    saddle: plain("internal", saddle, [-1, 1]),
+    crest: plain("internal", EXTRA.crest, [0, 2 ** 34]),
+    wall: plain("internal", EXTRA.wall, [0, 2 ** 31 - 1]),
+  },
+  options: {},
+  sweeps: [{ name: "walls", kernel: wallsKernel, every: () => WALLS_EVERY }],
+};

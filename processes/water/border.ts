@@ -1,8 +1,8 @@
 /** Keeps the edge of the ground in order after cells come or go. */
 import { VOID } from "../../grid/fixed_point.ts";
 import { type Kernel, ROUND_LIMIT } from "../../kernels/expression.ts";
+import { bed, type Features, flux, isGround, rim, settings, water } from "../state.ts";
 import { around, PIPES } from "./pipes.ts";
-import { bed, flux, isGround, rim, settings, water } from "../state.ts";
 
 /** How the ground of a paused tile looks to its neighbours: like none, but open whatever the border. */
 export const PAUSED: number = VOID + 1;
@@ -20,7 +20,7 @@ const AT_SEA_LEVEL = 1 / 32;
  * frontier has said already, that is the sea if the cell's water stands at the sea's level. Otherwise an open border gets a rim at its water level, so that a lake
  * there stays and a river leaves without digging. A cell that is no longer an edge has `VOID`.
  */
-export function borderKernel(open: boolean): Kernel {
+export function borderKernel({ open }: Features): Kernel {
   const highest = around(bed, PIPES).reduce((a, b) => a.max(b));
   const isEdge = highest.gt(VOID - 1).and(isGround);
   const depthOfSea = settings.seaLevel.sub(bed).toFloat();

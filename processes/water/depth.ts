@@ -1,9 +1,9 @@
 /** Stage 3, water depth: d2 = d1 + inflow - outflow. Where the sea goes on past the edge of the ground, it holds its level. */
+import type { Float, Terms } from "../../kernels/expression.ts";
+import { type Features, floorOf, rim, settings } from "../state.ts";
 import { SEA } from "./border.ts";
-import type { Float, Meters } from "../../kernels/expression.ts";
 import { carried, type Flow, PIPES_ACROSS, pushOf } from "./flux.ts";
 import { gain } from "./pipes.ts";
-import { type Features, floorOf, rim, settings } from "../state.ts";
 
 /** The depth once a tick's flows have left and arrived, before the sea has had its say. */
 function depthAfterFlows(depth: Float, flow: Flow): Float {
@@ -35,7 +35,7 @@ export function riseOf(depth: Float, flow: Flow, features: Features): Float {
 }
 
 /** What the stage takes over the rim, and trades with the sea. */
-export function exchanges(depth: Float, flow: Flow, features: Features): Meters {
+export function exchanges(depth: Float, flow: Flow, features: Features): Terms<Float> {
   const { spill } = carried(depth, flow);
   const before = depthAfterFlows(depth, flow);
   const after = depthAfter(depth, flow, features);

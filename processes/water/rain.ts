@@ -2,9 +2,9 @@
  * Stage 1, rain: d1 = d + r. In real time a tick's rain is too little for a float to add to a lake, so there it falls in
  * showers, in a sweep of its own.
  */
-import type { Float, Kernel, Meters } from "../../kernels/expression.ts";
-import { withInflow } from "./inflow.ts";
+import type { Float, Kernel, Terms } from "../../kernels/expression.ts";
 import { EXTRA, type Features, isGround, settings, water } from "../state.ts";
+import { withInflow } from "./inflow.ts";
 
 /** None falls where there is no ground. */
 function withRain({ border, rain: uneven }: Features): Float {
@@ -19,7 +19,7 @@ const withTicksRain = (features: Features): Float => features.realTime ? water :
 export const rainedOn = (features: Features): Float => withInflow(withTicksRain(features), features);
 
 /** What `rainedOn` adds. It goes by the depths, as a float may round away some of what is added to a lake. */
-export function arrivals(features: Features): Meters {
+export function arrivals(features: Features): Terms<Float> {
   const wet = withTicksRain(features);
   const fed = rainedOn(features);
   return { ...wet !== water && { rain: wet.sub(water) }, ...fed !== wet && { frontier: fed.sub(wet) } };

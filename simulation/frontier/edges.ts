@@ -2,14 +2,13 @@
 import type { Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { PAUSED } from "../../processes/water/border.ts";
 import { bed, EXTRA, flux, rim, saddle } from "../../processes/state.ts";
-import { COUNTED } from "../../kernels/expression.ts";
+import { PAUSED } from "../../processes/water/border.ts";
 import { countOf } from "../ledgers/ground.ts";
-import { borderProgram, runProgram, type Simulation, wallsProgram } from "../simulation.ts";
+import { withMeters } from "../ledgers/water.ts";
+import { runProgram, type Simulation } from "../simulation.ts";
 import { reweighSources } from "../sources/sources.ts";
 import { commit, link, outboxesOf, type Part, partsOf, post, removeTile, type Tile } from "../storage/tiles.ts";
-import { withMeters } from "../ledgers/water.ts";
 
 /** A tile and its eight neighbours. */
 const NEIGHBOURHOOD = 9;
@@ -20,8 +19,8 @@ function updateTiles(sim: Simulation, rect: Rect): void {
   for (const { tile } of partsOf(sim, rect)) {
     const { near } = tile;
     if (tile.ground === 0) {
-      for (const term of COUNTED) sim.ledger[term] += countOf(sim, tile, term);
-      sim.water = withMeters(sim, sim.water, [tile]);
+      for (const term of sim.model.terms.ground) sim.ledger[term] += countOf(sim, tile, term);
+      sim.water = withMeters(sim, [tile]);
       removeTile(sim, tile);
     }
     for (const other of near) other.border = other.near.length < NEIGHBOURHOOD || other.near.some(hasGaps);
@@ -37,7 +36,7 @@ function updateRims(sim: Simulation, part: Part): void {
     for (let i = 0; i < heights.length; i++) if (heights[i] !== VOID) heights[i] = PAUSED;
   }
   if (paused.length > 0) link(sim, tile, true);
-  runProgram(sim, borderProgram(sim), tile, part);
+  runProgram(sim, sim.programs.border, tile, part);
   if (paused.length > 0) link(sim, tile);
   for (const other of paused) post(sim, other, bed);
   commit(sim, tile, [...flux, rim]);
@@ -52,7 +51,7 @@ export function* findWalls(sim: Simulation, rect: Rect): Work {
     const { tile } = part;
     // Looking past paused tiles makes the result the same whether they paused before this or after.
     link(sim, tile, true);
-    const changed = runProgram(sim, wallsProgram(sim), tile, part);
+    const changed = runProgram(sim, sim.programs.walls, tile, part);
     link(sim, tile);
     if (changed) commit(sim, tile, sim.extras.includes("crest") ? [saddle, EXTRA.crest] : [saddle]);
     yield;

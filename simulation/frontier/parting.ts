@@ -31,15 +31,16 @@ function enteringFrom(sim: Simulation, cell: Point, { x, y }: Point): number {
   return total;
 }
 
+const isRiver = (sim: Simulation, at: number, entering: number): boolean =>
+  entering >= LEAST_CELLS * usualRainOf(sim.physics) * GRAINS_PER_CELL && sim.arena.ints[at] >= seaInGrains(sim);
+
 /** Keeps up the flow into a cell. Water that has not begun to move keeps the inlet that it came with. */
 function keepFlowing(sim: Simulation, at: number, entering: number): void {
-  const { ints, floats } = sim.arena;
+  const { floats } = sim.arena;
   const inflow = at + toField(sim, EXTRA.inflow);
-  const isRiver = entering >= LEAST_CELLS * usualRainOf(sim.physics) * GRAINS_PER_CELL && ints[at] >= seaInGrains(sim);
-  if (isRiver) useExtras(sim, ["inflow"]);
   if (!sim.extras.includes("inflow")) return;
   const keepsInlet = entering === 0 && floats[at + toField(sim, water)] > 0 && floats[inflow] < 0;
-  if (!keepsInlet) floats[inflow] = isRiver ? entering : 0;
+  if (!keepsInlet) floats[inflow] = isRiver(sim, at, entering) ? entering : 0;
 }
 
 /** A pair of cells, with what flowed out of the rectangle into one and into the rectangle by the other. */
@@ -79,6 +80,9 @@ export function* part(sim: Simulation, rect: Rect, verdicts?: SeaVerdicts): Work
     yield;
   }
   const share = lastingShare(sim, rect, crossings);
+  const hasRiver = ({ inner, outer, leaving, arriving }: Crossing): boolean =>
+    isRiver(sim, outer, share * leaving) || isRiver(sim, inner, arriving);
+  if (crossings.some(hasRiver)) yield* useExtras(sim, ["inflow"]);
   for (const { inner, outer, leaving, arriving, isCorner } of crossings) {
     keepFlowing(sim, outer, share * leaving);
     keepFlowing(sim, inner, arriving);

@@ -5,9 +5,9 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { ease } from "../../grid/math.ts";
-import { EXTRA, water } from "../../processes/state.ts";
-import { addWaterAt, driftAt, setDrift, setGround, toField } from "../storage/cells.ts";
+import { water } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
+import { addWaterAt, driftAt, extraAt, setDrift, setGround, toField } from "../storage/cells.ts";
 import { POOL_DEPTH } from "./pools.ts";
 import { groundAt, type Pair, type Side } from "./sides.ts";
 
@@ -45,7 +45,7 @@ const smoothed = (values: Float64Array): Float64Array =>
 /** Moves a cell as erosion would have, as far as it is not protected. A pool over it keeps its level. */
 function shift(sim: Simulation, at: number, grains: number): number {
   const { ints, floats } = sim.arena;
-  const protection = sim.extras.includes("protection") ? floats[at + toField(sim, EXTRA.protection)] : 0;
+  const protection = extraAt(sim, at, "protection");
   const drift = driftAt(sim, at);
   const rise = setGround(sim, at, ints[at] + Math.round(grains * (1 - protection)));
   setDrift(sim, at, drift + rise);

@@ -5,13 +5,13 @@
 import { VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { bed, EXTRA, rim } from "../../processes/state.ts";
-import { writeSettings } from "../storage/arena.ts";
-import { toField } from "../storage/cells.ts";
 import { grainOf } from "../../processes/options.ts";
+import { bed, EXTRA, rim } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
 import { FLOW_PARTS } from "../sources/sources.ts";
-import { indexOf, type Part, partsOf, type Tile, wake } from "../storage/tiles.ts";
+import { writeSettings } from "../storage/arena.ts";
+import { toFieldOf } from "../storage/cells.ts";
+import { indexOf, markAll, type Part, partsOf, type Tile } from "../storage/tiles.ts";
 import { type Feed, NO_FEED } from "./upstream_state.ts";
 
 /** What feeds the ground of a part. */
@@ -19,7 +19,7 @@ function feedOfPart(sim: Simulation, part: Part): Feed {
   const { ints, floats } = sim.arena;
   const hasMask = sim.extras.includes("rain");
   const hasInflow = sim.extras.includes("inflow");
-  const [toRim, toMask, toInflow] = [rim, EXTRA.rain, EXTRA.inflow].map((field) => toField(sim, field));
+  const [toRim, toMask, toInflow] = [rim, EXTRA.rain, EXTRA.inflow].map((field) => toFieldOf(sim, part.tile, field));
   let catchment = 0;
   let kept = 0;
   for (let row = 0, first = indexOf(sim, part, bed); row < part.rows; row++, first += sim.layout.stride) {
@@ -91,6 +91,6 @@ export function balanceFrontier(sim: Simulation): void {
   const share = supply < upstream.kept ? supply / upstream.kept : 1;
   if (share === upstream.share) return;
   upstream.share = share;
-  writeSettings(sim.arena, sim.settings, { upstreamShare: share });
-  for (const tile of sim.list) if (tile.border && !tile.paused) wake(sim, tile, false);
+  writeSettings(sim, { upstreamShare: share });
+  for (const tile of sim.list) if (tile.border && !tile.paused) markAll(sim, tile);
 }

@@ -1,27 +1,22 @@
 /** The simulation as a plain function of a grid, with no ECS. */
-import { checkArray, checkOptions, count, rule, type Rules, signal } from "../../base/checks.ts";
+import { checkArray, count, rule, type Rules, signal } from "../../base/checks.ts";
+import { complete, completeAsync, type Work } from "../../base/work.ts";
 import { keepAbsent } from "../../grid/fixed_point.ts";
 import { aGrid, anchorOf, checkShape, withHeights } from "../../grid/grid.ts";
-import { type Arena, createArena, reserve } from "../storage/arena.ts";
-import { layoutFor, stateBytes } from "./grid_size.ts";
-import { loadGround } from "../storage/ground.ts";
-import type { Terrain } from "../storage/layers.ts";
-import { checkProperties, groundOf } from "../storage/terrain.ts";
+import { type Checked, checkWithModel, resolvePhysics } from "../../processes/model.ts";
+import { grainOf, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../../processes/options.ts";
+import type { LayersOf, Process, WithProcesses } from "../../processes/process.ts";
 import { countLedger, type Ledger } from "../ledgers/ground.ts";
-import {
-  grainOf,
-  PHYSICS_RULES,
-  type PhysicsOptions,
-  resolvePhysics,
-  TERRAIN_RULES,
-  type TerrainOptions,
-} from "../../processes/options.ts";
-import { type ErodedGrid, readArrays } from "../storage/read.ts";
 import { createSimulation, type Simulation } from "../simulation.ts";
-import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
-import { WORKERS_RULE } from "../threads/team.ts";
+import { type Arena, createArena, reserve } from "../storage/arena.ts";
+import { loadGround } from "../storage/ground.ts";
+import { extrasOf, type Terrain, type TerrainWith } from "../storage/layers.ts";
+import { type ErodedGrid, readArrays } from "../storage/read.ts";
+import { checkProperties, groundOf } from "../storage/terrain.ts";
 import { allCores } from "../threads/pool.ts";
-import { complete, completeAsync, type Work } from "../../base/work.ts";
+import { WORKERS_RULE } from "../threads/team.ts";
+import { bytesFor, layoutFor, stateBytes } from "./grid_size.ts";
+import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";
 
 /** The scale and physics of a run of `erodeGrid`, its length, and the memory that it uses. */
 export interface ErodeOptions extends TerrainOptions, PhysicsOptions {
@@ -39,10 +34,9 @@ export interface ErodeResult extends ErodedGrid {
   ledger: Ledger;
 }
 
-/** The rules of `ErodeOptions`. Limits that depend on the grid are checked by `prepareGrid`. */
-export const ERODE_RULES: Rules<ErodeOptions> = {
+/** The rules of `ErodeOptions`, beside those of the processes. Limits that depend on the grid are checked by `prepareGrid`. */
+export const ERODE_RULES: Rules<Omit<ErodeOptions, keyof PhysicsOptions>> = {
   ...TERRAIN_RULES,
-  ...PHYSICS_RULES,
   ticks: count,
   output: rule(
     "an object with heights, water or sediment",
@@ -89,20 +83,26 @@ export interface Eroding {
   readonly read: () => ErodeResult;
 }
 
-/** Checks and copies the input. The options must have been checked. */
-export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pick<Runner, "arenaFor">): Eroding {
+/** Checks and copies the input. */
+export function prepareGrid(
+  grid: Terrain,
+  [model, given]: Checked<ErodeOptions>,
+  { arenaFor }: Pick<Runner, "arenaFor">,
+): Eroding {
   aGrid("grid", grid);
   const { columns, rows, cellSize } = grid;
-  const bytes = stateBytes(columns, rows);
+  const enough = stateBytes(columns, rows, model.added);
   checkShape(grid);
-  checkProperties(grid);
-  const physics = resolvePhysics(cellSize, given);
-  const ground = groundOf(grid, grainOf(physics));
+  checkProperties(grid, model);
+  const kind = { model, physics: resolvePhysics(cellSize, given, model) };
+  const layout = layoutFor(kind, grid);
+  const bytes = bytesFor(layout, grid, extrasOf({ ...grid, inflow: grid.inlets }));
+  const ground = groundOf(grid, grainOf(kind.physics), model);
   if (given.output) outputsOf(given, columns * rows);
   const before = withHeights(grid, grid.absent ? grid.heights.slice() : grid.heights);
-  const arena = given.memory ? borrowedArena(given.memory, bytes) : arenaFor(columns * rows, bytes);
+  const arena = given.memory ? borrowedArena(given.memory, enough) : arenaFor(columns * rows, bytes);
   reserve(arena, bytes - arena.top);
-  const sim = createSimulation(layoutFor(columns, rows), physics, { arena });
+  const sim = createSimulation(kind, layout, arena);
   sim.anchor = anchorOf(grid.origin, cellSize);
   const read = (): ErodeResult => {
     const arrays = readArrays(sim, ground, outputsOf(given, columns * rows));
@@ -112,12 +112,16 @@ export function prepareGrid(grid: Terrain, given: ErodeOptions, { arenaFor }: Pi
   return { sim, load: loadGround(sim, ground), read };
 }
 
-/** The one body of `erodeGrid` and of its async and GPU forms. The options must have been checked. */
-export function* eroding(grid: Terrain, given: ErodeOptions, runner: Runner): Work<ErodeResult> {
-  const { sim, load, read } = prepareGrid(grid, given, runner);
+/** The one body of `erodeGrid` and of its async and GPU forms. */
+export function* eroding<P extends Process>(
+  grid: Terrain,
+  checked: Checked<ErodeOptions>,
+  runner: Runner,
+): Work<ErodeResult & LayersOf<P>> {
+  const { sim, load, read } = prepareGrid(grid, checked, runner);
   yield* load;
-  yield* runner.run(sim, given.ticks ?? DEFAULT_TICKS, () => {});
-  return read();
+  yield* runner.run(sim, checked[1].ticks ?? DEFAULT_TICKS, () => {});
+  return read() as ErodeResult & LayersOf<P>;
 }
 
 /**
@@ -128,8 +132,11 @@ export function* eroding(grid: Terrain, given: ErodeOptions, runner: Runner): Wo
  * const eroded = erodeGrid({ columns: 64, rows: 64, cellSize: 1, heights }, { verticalScale: 20, ticks: 200 });
  * ```
  */
-export function erodeGrid(grid: Terrain, options: ErodeOptions = {}): ErodeResult {
-  return complete(eroding(grid, checkOptions(options, ERODE_RULES), THIS_THREAD));
+export function erodeGrid<P extends Process = never>(
+  grid: TerrainWith<P>,
+  options: ErodeOptions & WithProcesses<P> = {},
+): ErodeResult & LayersOf<P> {
+  return complete(eroding<P>(grid, checkWithModel<ErodeOptions>(options, ERODE_RULES), THIS_THREAD));
 }
 
 /** How an async function shares out its work, and how it is stopped. Neither changes the bits of a result. */
@@ -144,11 +151,12 @@ export interface ThreadOptions {
 export const THREAD_RULES: Rules<ThreadOptions> = { workers: WORKERS_RULE, signal };
 
 /** `erodeGrid` on worker threads, with the same bits. The input is copied before this returns. */
-export async function erodeGridAsync(
-  grid: Terrain,
-  options: Omit<ErodeOptions, "memory"> & ThreadOptions = {},
-): Promise<ErodeResult> {
+export async function erodeGridAsync<P extends Process = never>(
+  grid: TerrainWith<P>,
+  options: Omit<ErodeOptions, "memory"> & ThreadOptions & WithProcesses<P> = {},
+): Promise<ErodeResult & LayersOf<P>> {
   const { memory: _, ...rules } = ERODE_RULES;
-  const { workers = allCores(), signal, ...given } = checkOptions(options, { ...rules, ...THREAD_RULES });
-  return await completeAsync(eroding(grid, given, onThreads(workers)), signal);
+  const checked = checkWithModel<ErodeOptions & ThreadOptions>(options, { ...rules, ...THREAD_RULES });
+  const { workers = allCores(), signal } = checked[1];
+  return await completeAsync(eroding<P>(grid, checked, onThreads(workers)), signal);
 }

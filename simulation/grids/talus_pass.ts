@@ -1,8 +1,10 @@
 /** The talus kernel on a plain array of integers, for voxel worlds and other integer heightmaps. */
 import { checkArray, checkOptions, type Rules, size, wholeBetween } from "../../base/checks.ts";
+import { complete } from "../../base/work.ts";
 import { blocksOf, grown, intersection, positionsIn, type Rect } from "../../grid/rect.ts";
-import { createLayout, HALO, LANES, SETTINGS_BYTES } from "../../kernels/emit/layout.ts";
-import { linkMovers, linkProgram, type Movers, type Program, type Recipe } from "../../kernels/emit/program.ts";
+import { createLayout, HALO, LANES, type Layout } from "../../kernels/emit/layout.ts";
+import { linking, type Movers, type Program } from "../../kernels/emit/program.ts";
+import type { Kernel } from "../../kernels/expression.ts";
 import { bed } from "../../processes/state.ts";
 import {
   limitedTalusKernel,
@@ -32,15 +34,21 @@ const RULES: Rules<TalusOptions> = {
   fluxQ14: wholeBetween(0, WHOLE),
 };
 
-const VOXEL: Recipe = { name: "voxel talus", build: voxelTalusKernel, alone: true };
-const SHARE: Recipe = { name: "share talus", build: shareTalusKernel, alone: true };
-const LIMITED: Recipe = { name: "limited talus", build: limitedTalusKernel, alone: true };
-const LAYOUT = createLayout(512, 64);
+/** Its windows are larger than any tile, and have the heights alone. */
+const layoutOfWindow = (): Layout =>
+  createLayout(512, 64, {
+    fields: [bed.name],
+    resident: 1,
+    uniforms: ["overhang", "talusShare"],
+    terms: [],
+    sweeps: 0,
+    outputs: 0,
+  });
 
 /** Up to a quarter, the shares to four neighbours cannot add up to more than the whole, so they need no limit. */
-function recipeFor(fluxQ14: number): Recipe {
-  if (fluxQ14 === 0) return VOXEL;
-  return fluxQ14 <= WHOLE / 4 ? SHARE : LIMITED;
+function kernelFor(fluxQ14: number): () => Kernel {
+  if (fluxQ14 === 0) return voxelTalusKernel;
+  return fluxQ14 <= WHOLE / 4 ? shareTalusKernel : limitedTalusKernel;
 }
 
 /** One tile, through which the heights pass a window at a time. The array before and after lies above it. */
@@ -49,8 +57,8 @@ interface Bench {
   readonly tile: number;
   readonly scratch: number;
   readonly settings: number;
-  readonly movers: Movers;
-  readonly programs: Map<Recipe, Program>;
+  readonly layout: Layout;
+  readonly programs: Map<() => Kernel, Program>;
 }
 
 /** Kept while passes follow each other, and collected when they stop. */
@@ -58,17 +66,18 @@ let lastBench: WeakRef<Bench> | undefined;
 
 function createBench(): Bench {
   const arena = createArena();
-  const [tile, scratch, settings] = [LAYOUT.tileBytes, LAYOUT.scratchBytes, SETTINGS_BYTES].map((n) =>
+  const layout = layoutOfWindow();
+  const [tile, scratch, settings] = [layout.tileBytes, layout.scratchBytes, 4 * layout.uniforms.length].map((n) =>
     allocate(arena, n)
   );
-  return { arena, tile, scratch, settings, movers: linkMovers(arena.memory, LAYOUT), programs: new Map() };
+  return { arena, tile, scratch, settings, layout, programs: new Map() };
 }
 
 /** Copies a window of the heights into the tile. Past the array's edge the halo repeats it, so nothing slides off. */
-function loadWindow({ arena, movers, tile }: Bench, whole: Rect, window: Rect): void {
-  const { rowBytes, stride } = LAYOUT;
+function loadWindow({ arena, layout, tile }: Bench, movers: Movers, whole: Rect, window: Rect): void {
+  const { rowBytes, stride } = layout;
   const { x, y, columns, rows } = intersection(grown(window, HALO), whole);
-  const start = tile + LAYOUT.planes + bed.value * LAYOUT.planeBytes + LAYOUT.corner + (y - window.y) * rowBytes +
+  const start = tile + layout.blocks + layout.firstCell + (y - window.y) * rowBytes +
     4 * (x - window.x);
   movers.copy(start, rowBytes, arena.top + 4 * (y * whole.columns + x), 4 * whole.columns, 4 * columns, rows);
   if (y === window.y) movers.copy(start - rowBytes, 0, start, 0, 4 * columns, 1);
@@ -101,45 +110,38 @@ export function talusPass(heights: Int32Array, options: TalusOptions): void {
   const { columns, rows, talus, fluxQ14 = 0 } = checkOptions(options, RULES);
   for (const name of ["columns", "rows", "talus"] as const) RULES[name](name, options[name]);
   const bench = lastBench?.deref() ?? createBench();
-  const { arena, movers, programs, tile } = bench;
+  const { arena, layout, programs, tile } = bench;
   lastBench = new WeakRef(bench);
   const bytes = 4 * columns * rows;
   checkAddressable(arena.top + 2 * bytes, `a grid of ${columns} columns by ${rows} rows`);
   checkArray("heights", heights, [Int32Array, columns * rows]);
 
-  const recipe = recipeFor(fluxQ14);
-  if (!programs.has(recipe)) programs.set(recipe, linkProgram(arena.memory, LAYOUT, recipe));
-  writeSettings(arena, bench.settings, { overhang: talus, talusShare: fluxQ14 });
+  const build = kernelFor(fluxQ14);
+  if (!programs.has(build)) programs.set(build, complete(linking(arena.memory, layout, build(), "alone")));
+  const program = programs.get(build)!;
+  writeSettings(bench, { overhang: talus, talusShare: fluxQ14 });
   reserve(arena, 2 * bytes);
   arena.ints.set(heights, arena.top / 4);
 
   const whole = { x: 0, y: 0, columns, rows };
   const after = arena.top + bytes;
-  const cells = tile + LAYOUT.planes + bed.value * LAYOUT.planeBytes + LAYOUT.corner;
+  const cells = tile + layout.blocks + layout.firstCell;
   let suspect = 0;
-  for (const [i, j] of positionsIn(blocksOf(whole, LAYOUT))) {
+  for (const [i, j] of positionsIn(blocksOf(whole, layout))) {
     const window = intersection({
-      x: i * LAYOUT.columns,
-      y: j * LAYOUT.rows,
-      columns: LAYOUT.columns,
-      rows: LAYOUT.rows,
+      x: i * layout.columns,
+      y: j * layout.rows,
+      columns: layout.columns,
+      rows: layout.rows,
     }, whole);
-    loadWindow(bench, whole, window);
-    suspect |= programs.get(recipe)!.run(
-      tile,
-      bench.scratch,
-      bench.settings,
-      0,
-      0,
-      0,
-      window.columns + LANES - 1 & -LANES,
-      window.rows,
-    );
-    movers.copy(
+    loadWindow(bench, program, whole, window);
+    const width = window.columns + LANES - 1 & -LANES;
+    suspect |= program.run(tile, bench.scratch, bench.settings, 0, 0, 0, width, window.rows, 0, 0, 0);
+    program.copy(
       after + 4 * (window.y * columns + window.x),
       4 * columns,
       cells,
-      LAYOUT.rowBytes,
+      layout.rowBytes,
       4 * window.columns,
       window.rows,
     );

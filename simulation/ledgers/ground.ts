@@ -1,12 +1,12 @@
 /** Accounts for every grain, by counting the cells afresh. */
+import type { Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
-import { HEADER } from "../../kernels/emit/layout.ts";
-import type { Counted } from "../../kernels/expression.ts";
-import { bed, sediment } from "../../processes/state.ts";
+import { totalAt } from "../../kernels/emit/layout.ts";
+import type { Model } from "../../processes/model.ts";
 import { grainOf } from "../../processes/options.ts";
+import { bed, sediment } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
 import { indexOf, type Part, type Tile } from "../storage/tiles.ts";
-import type { Work } from "../../base/work.ts";
 
 /** Where the ground is and where it came from, in grains, counted from height 0. */
 export interface Ledger {
@@ -24,7 +24,9 @@ export interface Ledger {
   edited: number;
   /** Brought up by `uplift`. */
   uplifted: number;
-  /** bed + suspended + exported + unloaded - loaded - edited - uplifted, in exact integers however large they are. Always 0. */
+  /** In a world that has `processes`: what each has added, less what it took, by its name. */
+  processes?: Record<string, number>;
+  /** bed + suspended + exported + unloaded - loaded - edited - uplifted - processes, in exact integers however large they are. Always 0. */
   error: number;
   /** The height of a grain on one cell, in height units. */
   grainHeight: number;
@@ -64,8 +66,8 @@ export function tally(sim: Simulation, part: Part): Tally {
 }
 
 /** A tile's part of one term of the ledger, as the kernels count it in the tile's header. */
-export const countOf = ({ arena }: Simulation, tile: Tile, term: Counted): bigint =>
-  new BigInt64Array(arena.ints.buffer, tile.address + HEADER[term], 1)[0];
+export const countOf = ({ arena, layout }: Simulation, tile: Tile, term: string): bigint =>
+  new BigInt64Array(arena.ints.buffer, tile.address + totalAt(layout, term), 1)[0];
 
 /** Between ticks only. */
 export function* countLedger(sim: Simulation): Work<Ledger> {
@@ -82,27 +84,46 @@ export function* countLedger(sim: Simulation): Work<Ledger> {
 /** A slice reads the counts of this many tiles. */
 const TILES_IN_SLICE = 128;
 
+/** Every term of the ledger, with what the tiles have counted. */
+export function* totalsOf(sim: Simulation): Work<Record<string, bigint>> {
+  const totals = { ...sim.ledger };
+  for (const tile of sim.list) {
+    for (const term of sim.model.terms.ground) totals[term] += countOf(sim, tile, term);
+    if (tile.slot % TILES_IN_SLICE === TILES_IN_SLICE - 1) yield;
+  }
+  return totals;
+}
+
+/** The grains that there should be, by some totals. */
+export const grainsDue = ({ exported, unloaded, ...gains }: Record<string, bigint>): bigint =>
+  Object.values(gains).reduce((sum, gain) => sum + gain) - exported - unloaded;
+
+/** The terms that a game's processes have in one of the ledgers, if it has added any. */
+export function termsOfProcesses(
+  { added }: Model,
+  ledger: "ground" | "water",
+  totals: Record<string, number | bigint>,
+): Pick<Ledger, "processes"> {
+  const terms = added.map(({ name, terms }) => [name, Number(totals[terms?.[ledger]?.[0] ?? ""] ?? 0)]);
+  return added.length > 0 ? { processes: Object.fromEntries(terms) } : {};
+}
+
 /** The ledger, given what a count of the cells found. */
 export function* ledgerOf(
   sim: Simulation,
   { ground, suspended }: Record<"ground" | "suspended", bigint>,
 ): Work<Ledger> {
-  const { loaded, unloaded, edited } = sim.ledger;
-  let { exported, uplifted } = sim.ledger;
-  for (const tile of sim.list) {
-    exported += countOf(sim, tile, "exported");
-    uplifted += countOf(sim, tile, "uplifted");
-    if (tile.slot % TILES_IN_SLICE === TILES_IN_SLICE - 1) yield;
-  }
+  const totals = yield* totalsOf(sim);
   return {
     bed: Number(ground),
     suspended: Number(suspended),
-    exported: Number(exported),
-    loaded: Number(loaded),
-    unloaded: Number(unloaded),
-    edited: Number(edited),
-    uplifted: Number(uplifted),
-    error: Number(ground + suspended + exported + unloaded - loaded - edited - uplifted),
+    exported: Number(totals.exported),
+    loaded: Number(totals.loaded),
+    unloaded: Number(totals.unloaded),
+    edited: Number(totals.edited),
+    uplifted: Number(totals.uplifted),
+    ...termsOfProcesses(sim.model, "ground", totals),
+    error: Number(ground + suspended - grainsDue(totals)),
     grainHeight: grainOf(sim.physics),
   };
 }

@@ -1,8 +1,9 @@
 /** Accounts for all water, by measuring the cells afresh. Water is held in floats, so unlike the ground's it is not exact. */
-import { HEADER } from "../../kernels/emit/layout.ts";
-import { METERED } from "../../kernels/expression.ts";
+import { totalAt } from "../../kernels/emit/layout.ts";
 import { water } from "../../processes/state.ts";
+import type { Simulation } from "../simulation.ts";
 import { indexOf, type Part, type Tile, type Tiles } from "../storage/tiles.ts";
+import { termsOfProcesses } from "./ground.ts";
 
 /** What has brought water to a world since it began, as volumes. Each is negative if it has taken more than it brought. */
 export interface WaterTerms {
@@ -30,6 +31,8 @@ export interface WaterTerms {
 
 /** Where a world's water has come from and gone. Volumes are in height units times square world units. */
 export interface WaterLedger extends WaterTerms {
+  /** In a world that has `processes`: what each has added, less what it took, by its name. */
+  processes?: Record<string, number>;
   /** On the loaded ground now. */
   held: number;
   /** The sum of the terms that are positive. */
@@ -37,16 +40,6 @@ export interface WaterLedger extends WaterTerms {
   /** `held`, less the sum of the terms. It is rounding, and within a thousandth of `passed`. */
   error: number;
 }
-
-/** The terms that each tile keeps in its header. */
-const IN_TILES = [...METERED, "sources", "drains"] as const;
-
-/** The names of all the terms. */
-export const WATER_TERMS: readonly (keyof WaterTerms)[] = [...IN_TILES, "edits", "loaded", "unloaded"];
-
-/** The terms of a world that has had no water. */
-export const noWater = (): WaterTerms =>
-  Object.fromEntries(WATER_TERMS.map((term) => [term, 0])) as Record<keyof WaterTerms, number>;
 
 /** The grains of water on a part. */
 export function waterOn(tiles: Tiles, part: Part): number {
@@ -62,25 +55,30 @@ export function waterOn(tiles: Tiles, part: Part): number {
 export const waterHeld = (tiles: Tiles): number =>
   tiles.list.reduce((sum, tile) => sum + waterOn(tiles, { ...tile.bounds, tile }), 0);
 
-/** Some terms, with what some tiles have counted added to them. */
-export function withMeters({ arena }: Tiles, terms: WaterTerms, tiles: readonly Tile[]): WaterTerms {
-  const totals = { ...terms };
+/** The terms that a simulation holds, with what some of its tiles have counted added to them. */
+export function withMeters(
+  { arena, layout, model, water }: Simulation,
+  tiles: readonly Tile[],
+): Record<string, number> {
+  const totals = { ...water };
   for (const { address } of tiles) {
-    for (const term of IN_TILES) totals[term] += arena.doubles[(address + HEADER[term]) / 8];
+    for (const term of model.terms.water) totals[term] += arena.doubles[(address + totalAt(layout, term)) / 8];
   }
   return totals;
 }
 
-/** The ledger, between ticks. `terms` are those that the tiles do not hold, and `unit` is the volume of a grain. */
-export function countWater(tiles: Tiles, terms: WaterTerms, unit: number): WaterLedger {
-  const totals = withMeters(tiles, terms, tiles.list);
-  const held = unit * waterHeld(tiles);
+/** The ledger, between ticks. `unit` is the volume of a grain. */
+export function countWater(sim: Simulation, unit: number): WaterLedger {
+  const totals = withMeters(sim, sim.list);
+  const held = unit * waterHeld(sim);
   let passed = 0;
   let error = held;
-  for (const term of WATER_TERMS) {
+  for (const term in totals) {
     totals[term] *= unit;
     passed += Math.max(0, totals[term]);
     error -= totals[term];
   }
-  return { held, ...totals, passed, error };
+  const ofProcesses = termsOfProcesses(sim.model, "water", totals);
+  for (const term of sim.model.added.flatMap(({ terms }) => terms?.water ?? [])) delete totals[term];
+  return { held, ...totals as unknown as WaterTerms, ...ofProcesses, passed, error };
 }

@@ -1,16 +1,16 @@
 /**
  * A tick on this thread, as resumable work: each of its sweeps, a tile at a time.
  *
- * A sweep passes over a tile if it left that tile unchanged last time and nothing near has changed since. It would
- * compute the same again, so sleeping changes no bit.
+ * A sweep passes over a tile if it left that tile unchanged last time, and nothing near that it reads has changed since.
+ * Within a tile, it goes by the marks: see kernels/emit/marks.ts.
  */
-import { CHANGED_AT_EDGE } from "../../kernels/emit/wasm.ts";
+import { OUTCOME } from "../../kernels/emit/marks.ts";
 import { WATER_FIELDS } from "../../processes/state.ts";
+import { closeSweep, runProgram, type Simulation } from "../simulation.ts";
 import { DISC, pour, pourLayoutOf } from "../sources/pour.ts";
-import { runProgram, type Simulation } from "../simulation.ts";
 import { discsOver, followSources, hasSources, NO_DISCS } from "../sources/sources.ts";
-import { runsAfter, type Sweep, SWEEPS } from "./sweeps.ts";
-import { post, type Tile, wake } from "../storage/tiles.ts";
+import { ALL_SWEEPS, post, type Tile, wake } from "../storage/tiles.ts";
+import { runsAfter } from "./sweeps.ts";
 
 /** A slice pours on about this many cells. */
 const POUR_SLICE_CELLS = 16384;
@@ -18,13 +18,13 @@ const POUR_SLICE_CELLS = 16384;
 /** Whether ticks would change nothing. */
 export function isAtRest(sim: Simulation): boolean {
   if (hasSources(sim)) return false;
-  for (let i = 0; i < SWEEPS.length; i++) {
-    if (SWEEPS[i].kernel && sim.due & SWEEPS[i].bit && SWEEPS[i].every(sim.physics) > 0) return false;
+  for (let sweep = 0; sweep < sim.model.sweeps.length; sweep++) {
+    if (sim.due & 1 << sweep && sim.programs.sweeps[sweep]) return false;
   }
   return true;
 }
 
-function listDueTiles(sim: Simulation, { bit }: Sweep): void {
+function listDueTiles(sim: Simulation, bit: number): void {
   const { progress, list } = sim;
   if (!(sim.due & bit)) return;
   for (let i = 0; i < list.length; i++) {
@@ -44,20 +44,15 @@ function listTilesUnderSources(sim: Simulation): void {
   }
 }
 
-function closeSweep(sim: Simulation, sweep: Sweep): void {
-  sim.parity ^= sim.variants.get(sweep)?.inner.written ?? 0;
-}
-
 /** Opens the first sweep, from a place in the list on, that has a tile to do. With none, the tick is over. */
 function openSweep(sim: Simulation, first: number): void {
-  const { progress } = sim;
+  const { progress, model: { sweeps } } = sim;
   progress.count = 0;
   progress.done = 0;
-  for (let i = first; i < SWEEPS.length; i++) {
-    const sweep = SWEEPS[i];
-    if (!runsAfter(sim.tick, sweep, sim.physics)) continue;
+  for (let sweep = first; sweep < sweeps.length; sweep++) {
+    if (!runsAfter(sim.tick, sweeps[sweep], sim.physics)) continue;
     progress.sweep = sweep;
-    if (sweep.kernel) listDueTiles(sim, sweep);
+    if (sweeps[sweep].kernel) listDueTiles(sim, 1 << sweep);
     else listTilesUnderSources(sim);
     if (progress.count > 0) return;
     closeSweep(sim, sweep);
@@ -83,17 +78,17 @@ function pourSlice(sim: Simulation, tile: Tile): void {
   const first = progress.poured;
   const end = endOfSlice(discs, first);
   const changed = pour(sim.arena, pourLayoutOf(sim), { x, y, columns, rows, address, discs, first, end, tick });
-  if (changed === CHANGED_AT_EDGE) { for (let i = 0; i < WATER_FIELDS.length; i++) post(sim, tile, WATER_FIELDS[i]); }
-  if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
+  if (changed & OUTCOME.atEdge) { for (let i = 0; i < WATER_FIELDS.length; i++) post(sim, tile, WATER_FIELDS[i]); }
+  if (changed) wake(sim, tile, changed, ALL_SWEEPS);
   const finished = end * DISC.size === discs.length;
   progress.poured = finished ? 0 : end;
   if (finished) progress.done++;
 }
 
-function sweepTile(sim: Simulation, sweep: Sweep, tile: Tile): void {
-  const { inner, border } = sim.variants.get(sweep)!;
-  const changed = runProgram(sim, tile.border ? border : inner, tile, tile.bounds);
-  if (changed) wake(sim, tile, changed === CHANGED_AT_EDGE);
+function sweepTile(sim: Simulation, sweep: number, tile: Tile): void {
+  const { inner, border, readers } = sim.programs.sweeps[sweep]!;
+  const outcome = runProgram(sim, tile.border ? border : inner, tile, tile.bounds, sweep);
+  if (outcome) wake(sim, tile, outcome, outcome & OUTCOME.changed ? readers : 1 << sweep);
   sim.progress.done++;
 }
 
@@ -105,9 +100,9 @@ export function continueSweeps(sim: Simulation): void {
   const { progress } = sim;
   const sweep = progress.sweep!;
   const tile = progress.tiles[progress.done];
-  if (sweep.kernel) sweepTile(sim, sweep, tile);
+  if (sim.programs.sweeps[sweep]) sweepTile(sim, sweep, tile);
   else pourSlice(sim, tile);
   if (progress.done < progress.count) return;
   closeSweep(sim, sweep);
-  openSweep(sim, SWEEPS.indexOf(sweep) + 1);
+  openSweep(sim, sweep + 1);
 }

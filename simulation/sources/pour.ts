@@ -1,12 +1,13 @@
 /** Adds the water of some sources to one tile. Workers get `pour` as text, so it uses nothing from outside itself. */
 import { VOID } from "../../grid/fixed_point.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { HALO, HEADER, type Layout } from "../../kernels/emit/layout.ts";
-import { CHANGED_AT_EDGE, CHANGED_INSIDE } from "../../kernels/emit/wasm.ts";
-import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
-import { bed, EXTRA, flux, water, WATER_FIELDS } from "../../processes/state.ts";
-import type { Views } from "../storage/arena.ts";
+import { HALO, type Layout, totalAt } from "../../kernels/emit/layout.ts";
+import { OUTCOME } from "../../kernels/emit/marks.ts";
+import type { Numeric } from "../../kernels/expression.ts";
 import type { Physics } from "../../processes/options.ts";
+import { EXTRA, flux, water, WATER_FIELDS } from "../../processes/state.ts";
+import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
+import type { Views } from "../storage/arena.ts";
 
 /** Where a source's numbers lie in a table of discs, and how many it has. `Source` says what they mean. */
 export const DISC = { x: 0, y: 1, radius: 2, depth: 3, driftX: 4, driftY: 5, from: 6, until: 7, size: 8 } as const;
@@ -24,34 +25,36 @@ export interface PourLayout {
   readonly realTime: boolean;
   /** From a tile to its totals of the water that has been given and taken, in doubles. */
   readonly meters: Readonly<Record<"sources" | "drains", number>>;
+  /** From a tile to the start and the end of all its lists of marks, in words. */
+  readonly marks: Readonly<Record<"from" | "to", number>>;
   /** The slots of `WATER_FIELDS`. */
   readonly slots: readonly number[];
   readonly noGround: number;
   readonly deepest: number;
   /** Neighbours see the cells this close to a tile's edge. */
   readonly halo: number;
-  readonly changedInside: number;
-  readonly changedAtEdge: number;
+  readonly outcome: typeof OUTCOME;
 }
 
 /** The `PourLayout` of some tiles. */
 export function pourLayoutOf({ layout, physics }: { layout: Layout; physics: Physics }): PourLayout {
-  const { planes, planeBytes, corner, stride } = layout;
+  const slotOf = ({ name }: Numeric): number => layout.fields.indexOf(name);
+  const toField = (field: Numeric): number => slotOf(field) * layout.blockBytes / 4;
   return {
     disc: DISC,
-    beds: (planes + bed.value * planeBytes + corner) / 4,
-    toWater: (water.value - bed.value) * planeBytes / 4,
-    stride,
+    beds: (layout.blocks + layout.firstCell) / 4,
+    toWater: toField(water),
+    stride: layout.stride,
     realTime: physics.secondsPerTick !== null,
-    meters: { sources: HEADER.sources / 8, drains: HEADER.drains / 8 },
-    toRise: (EXTRA.rise.value - bed.value) * planeBytes / 4,
-    toFlux: flux.map(({ value }) => (value - bed.value) * planeBytes / 4),
-    slots: WATER_FIELDS.map(({ value }) => value),
+    meters: { sources: totalAt(layout, "sources") / 8, drains: totalAt(layout, "drains") / 8 },
+    marks: { from: layout.marks / 4, to: layout.snapshot / 4 },
+    toRise: toField(EXTRA.rise),
+    toFlux: flux.map(toField),
+    slots: WATER_FIELDS.map(slotOf),
     noGround: VOID,
     deepest: DEPTH_LIMIT,
     halo: HALO,
-    changedInside: CHANGED_INSIDE,
-    changedAtEdge: CHANGED_AT_EDGE,
+    outcome: OUTCOME,
   };
 }
 
@@ -86,10 +89,11 @@ export function pour(memory: Views, layout: PourLayout, job: Pouring): number {
     const top = Math.max(job.y, Math.ceil(y - radius));
     const bottom = Math.min(lastRow, Math.floor(y + radius));
     const margin = Math.min(left - job.x, top - job.y, lastColumn - right, lastRow - bottom);
-    const reach = margin < halo ? layout.changedAtEdge : layout.changedInside;
+    const reach = layout.outcome.changed | (margin < halo ? layout.outcome.atEdge : 0);
     let gained = 0;
     for (let j = top; j <= bottom; j++) {
       const row = job.address / 4 + layout.beds + (j - job.y) * stride - job.x;
+      let marks = 0;
       for (let i = left; i <= right; i++) {
         const weight = 1 - ((i - x) * (i - x) + (j - y) * (j - y)) / (radius * radius);
         if (weight <= 0 || ints[row + i] === noGround) continue;
@@ -97,7 +101,7 @@ export function pour(memory: Views, layout: PourLayout, job: Pouring): number {
         const after = Math.fround(Math.min(deepest, Math.max(0, before + depth * weight)));
         floats[row + i + toWater] = after;
         gained += after - before;
-        if (after !== before) changed = Math.max(changed, reach);
+        if (after !== before) marks |= 1 << (i - job.x >> 2);
         if (after >= before) continue;
         // A drain takes the momentum of its water, or it would spin a lake up for ever. `addWaterAt` does the same.
         if (layout.realTime) {
@@ -106,6 +110,11 @@ export function pour(memory: Views, layout: PourLayout, job: Pouring): number {
         }
         const kept = after / before;
         for (let pipe = 0; pipe < toFlux.length; pipe++) floats[row + i + toFlux[pipe]] *= kept * kept;
+      }
+      if (!marks) continue;
+      changed |= reach;
+      for (let list = layout.marks.from; list < layout.marks.to; list += job.rows) {
+        ints[job.address / 4 + list + j - job.y] |= marks;
       }
     }
     doubles[job.address / 8 + (depth < 0 ? layout.meters.drains : layout.meters.sources)] += gained;

@@ -1,4 +1,5 @@
 /** The Wasm memory, handed out from the bottom up. */
+import { aligned, type Layout } from "../../kernels/emit/layout.ts";
 import { FIXED_SIZES, MAX_PAGES, PAGE_BYTES } from "../../kernels/emit/program.ts";
 import { type Settings, settings } from "../../processes/state.ts";
 
@@ -21,8 +22,6 @@ export const MAX_BYTES: number = MAX_PAGES * PAGE_BYTES;
 export const FIRST_BYTE = 16384;
 /** No memory for threads is smaller. */
 export const LEAST_SHARED_BYTES: number = 2 ** 26;
-
-const CACHE_LINE_BYTES = 64;
 
 /** Some ground does not fit in the memory. */
 export class MemoryLimitError extends RangeError {}
@@ -91,17 +90,19 @@ export function reserve(arena: Arena, bytes: number): void {
 /** Hands out some bytes, and returns their address. */
 export function allocate(arena: Arena, bytes: number): number {
   const address = arena.top;
-  const whole = Math.ceil(bytes / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+  const whole = aligned(bytes);
   reserve(arena, whole);
   arena.top += whole;
   return address;
 }
 
 /** Writes values that all cells share to the block of settings at an address. */
-export function writeSettings(arena: Arena, address: number, values: Partial<Settings>): void {
+export function writeSettings(
+  { arena, layout, settings: address }: { arena: Arena; layout: Layout; settings: number },
+  values: Readonly<Record<string, number>>,
+): void {
   for (const [name, value] of Object.entries(values)) {
-    const { type, value: slot } = settings[name as keyof Settings];
-    const words = type === "int" ? arena.ints : arena.floats;
-    words[address / 4 + slot] = value;
+    const words = settings[name as keyof Settings]?.type === "int" ? arena.ints : arena.floats;
+    words[address / 4 + layout.uniforms.indexOf(name)] = value;
   }
 }

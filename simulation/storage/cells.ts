@@ -1,16 +1,16 @@
 /** Reads and changes single cells between sweeps, and keeps their other layers in step. */
+import type { Work } from "../../base/work.ts";
 import { HEIGHT_LIMIT, toGrains, VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { clamp } from "../../grid/math.ts";
 import { blockKey } from "../../grid/rect.ts";
 import { eachRow } from "../../grid/resample.ts";
-import type { Work } from "../../base/work.ts";
-import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
 import type { Numeric } from "../../kernels/expression.ts";
-import { bed, deposits, EXTRA, rim, water, wear } from "../../processes/state.ts";
 import { grainOf } from "../../processes/options.ts";
+import { bed, deposits, EXTRA, type Extra, rim, water, wear } from "../../processes/state.ts";
+import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
 import type { Simulation } from "../simulation.ts";
-import { indexOf, type Part, type Tile } from "./tiles.ts";
+import { blockOf, indexOf, type Part, type Tile, tileOf, wordsOf } from "./tiles.ts";
 
 /** A slice of work on single cells covers about this many. */
 export const SLICE_CELLS = 1024;
@@ -45,19 +45,29 @@ export function grainsAt(sim: Simulation, x: number, y: number): number {
   return grains === VOID ? NaN : grains;
 }
 
-/** From a cell's place in the plane of `bed` to its place in another field's. */
-export const toField = ({ layout }: Simulation, field: Numeric): number =>
-  (field.value - bed.value) * layout.planeBytes / 4;
+/** From a cell's place in the plane of `bed` to its place in that of another resident field. It is the same in every tile. */
+export const toField = ({ layout, slots }: Simulation, { name }: Numeric): number =>
+  slots.get(name)! * layout.blockBytes / 4;
+
+/** The same for any field, in one tile. */
+export const toFieldOf = (sim: Simulation, { address }: Tile, field: Numeric): number =>
+  (blockOf(sim, address, field) - address - sim.layout.blocks) / 4;
+
+/** The index in any field of the cell at an index of `bed`. */
+export const indexIn = (sim: Simulation, at: number, field: Numeric): number =>
+  at + toFieldOf(sim, tileOf(sim, at), field);
+
+/** What an extra field holds at an index of `bed`. That is 0 until it is used. */
+export const extraAt = (sim: Simulation, at: number, name: Extra): number =>
+  sim.extras.includes(name) ? wordsOf(sim, EXTRA[name])[indexIn(sim, at, EXTRA[name])] : 0;
 
 /** The sea's level in grains. With no sea it is below any ground, so comparisons need no special case. */
 export const seaInGrains = ({ physics }: Simulation): number =>
   physics.seaLevel === null ? -VOID : toGrains(physics.seaLevel, grainOf(physics));
 
 /** What the water lies on at an index of `bed`: the ground, or the top of a structure. */
-export function floorUnder(sim: Simulation, at: number): number {
-  const { ints } = sim.arena;
-  return sim.extras.includes("wall") ? Math.max(ints[at], ints[at + toField(sim, EXTRA.wall)] - VOID) : ints[at];
-}
+export const floorUnder = (sim: Simulation, at: number): number =>
+  Math.max(sim.arena.ints[at], extraAt(sim, at, "wall") - VOID);
 
 /** How far erosion has moved the ground cell at an index of `bed`. For a live world only. */
 export const driftAt = (sim: Simulation, at: number): number =>
@@ -79,10 +89,8 @@ export function setGround(sim: Simulation, at: number, grains: number, moveRim: 
   const before = ints[at];
   ints[at] = height;
   ints[at + toField(sim, EXTRA.baseline)] += height - before;
-  const channel = at + toField(sim, EXTRA.channel);
-  if (sim.extras.includes("channel") && ints[channel] !== 0) {
-    ints[channel] = clamp(ints[channel] + height - before, -VOID - HEIGHT_LIMIT, -1);
-  }
+  const channel = extraAt(sim, at, "channel");
+  if (channel) ints[indexIn(sim, at, EXTRA.channel)] = clamp(channel + height - before, -VOID - HEIGHT_LIMIT, -1);
   const loose = at + toField(sim, deposits);
   if (height < before) ints[loose] = Math.max(0, ints[loose] + height - before);
   // What is built up is fresh, however worn the ground below it was.

@@ -4,17 +4,17 @@ import { rockNoise } from "../../grid/noise.ts";
 import { blocksOf, intersection, positionsIn, type Rect, union } from "../../grid/rect.ts";
 import type { Numeric } from "../../kernels/expression.ts";
 import { bed, EXTRA, weakness } from "../../processes/state.ts";
-import { eachGroundCell, toField } from "./cells.ts";
-import { type Arrival, meetWater } from "../frontier/meeting.ts";
-import { feedOf, nameOfLand, setAway } from "../frontier/upstream.ts";
 import { findWalls, updateEdges } from "../frontier/edges.ts";
+import { type Arrival, meetWater } from "../frontier/meeting.ts";
 import { flood } from "../frontier/sea.ts";
-import { extrasOf, LAYER_NAMES, LAYERS } from "./layers.ts";
+import { feedOf, nameOfLand, setAway } from "../frontier/upstream.ts";
 import { tally } from "../ledgers/ground.ts";
+import { waterOn } from "../ledgers/water.ts";
 import { type Simulation, useExtras } from "../simulation.ts";
+import { eachGroundCell, toField } from "./cells.ts";
+import { extrasOf } from "./layers.ts";
 import type { Ground } from "./terrain.ts";
 import { commit, emptyValue, ensureTile, indexOf, type Part, partsOf, wordsOf } from "./tiles.ts";
-import { waterOn } from "../ledgers/water.ts";
 
 /** Rows loaded in one slice. */
 const SLICE_ROWS = 16;
@@ -38,10 +38,14 @@ function copyRows(sim: Simulation, rows: Part, { ground, field, values }: Plane)
 function loadRows(sim: Simulation, ground: Ground, rows: Part): void {
   const { arena, anchor, physics, layout } = sim;
   copyRows(sim, rows, { ground, field: bed, values: ground.grains });
-  for (const name of LAYER_NAMES) {
+  for (const [name, { field, first }] of Object.entries(sim.model.layers)) {
     const values = ground.layers[name];
-    const { field } = LAYERS[name];
     if (values && sim.fields.includes(field)) copyRows(sim, rows, { ground, field, values });
+    if (values || !first) continue;
+    const toLayer = toField(sim, field);
+    complete(eachGroundCell(sim, rows, (i, j, at) => {
+      arena.ints[at + toLayer] = first(anchor.x + i, anchor.y + j, physics.seed);
+    }));
   }
   if (sim.isLive) {
     const toBaseline = toField(sim, EXTRA.baseline);
@@ -56,7 +60,7 @@ function loadRows(sim: Simulation, ground: Ground, rows: Part): void {
 
 /** Writes ground into cells that have none. `updateEdges` must follow before a tick. */
 export function* placeGround(sim: Simulation, ground: Ground): Work {
-  useExtras(sim, extrasOf(ground.layers));
+  yield* useExtras(sim, extrasOf(ground.layers));
   for (const [x, y] of positionsIn(blocksOf(ground, sim.layout))) {
     const tile = yield* ensureTile(sim, x, y);
     const cells = intersection(ground, tile);

@@ -1,7 +1,8 @@
 import { VOID } from "../../grid/fixed_point.ts";
 import { stir } from "../../grid/noise.ts";
-import { bed, EXTRA } from "../../processes/state.ts";
+import { BASIC_FIELDS, bed, EXTRA } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
+import { toFieldOf } from "./cells.ts";
 import { indexOf } from "./tiles.ts";
 
 /**
@@ -9,8 +10,10 @@ import { indexOf } from "./tiles.ts";
  * the results are added, so the order of the tiles does not matter.
  */
 export function hashState(sim: Simulation, text: string): string {
-  const { arena: { ints }, layout, anchor } = sim;
-  const slots = sim.fields.filter((field) => field !== EXTRA.baseline).map(({ value }) => value);
+  const { arena: { ints }, anchor } = sim;
+  const fields = sim.fields.filter((field) => field !== EXTRA.baseline);
+  const everyField = [...BASIC_FIELDS, ...Object.values(EXTRA), ...sim.model.addedFields];
+  const salts = fields.map((field) => everyField.indexOf(field));
   let high = stir(1, sim.tick);
   let low = stir(2, sim.tick);
   for (let i = 0; i < text.length; i++) {
@@ -19,17 +22,18 @@ export function hashState(sim: Simulation, text: string): string {
   }
   for (const tile of sim.list) {
     const { x, y, columns, rows } = tile.bounds;
+    const offsets = fields.map((field) => toFieldOf(sim, tile, field));
     for (let row = y; row < y + rows; row++) {
       const start = indexOf(sim, { tile, x, y: row }, bed);
       const place = stir(3, anchor.y + row);
       for (let i = 0; i < columns; i++) {
         if (ints[start + i] === VOID) continue;
         let cell = stir(place, anchor.x + x + i);
-        for (const slot of slots) {
-          const bits = ints[start + i + slot * layout.planeBytes / 4];
+        for (let field = 0; field < offsets.length; field++) {
+          const bits = ints[start + i + offsets[field]];
           // Passing over zeros keeps a field that is not in use out of the hash.
           if (bits === 0) continue;
-          cell = stir(cell + slot | 0, bits);
+          cell = stir(cell + salts[field] | 0, bits);
           low = low + Math.imul(cell, cell >>> 16 | 1) | 0;
         }
         high = high + cell | 0;

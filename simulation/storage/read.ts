@@ -3,10 +3,11 @@ import { complete, type Work } from "../../base/work.ts";
 import { fromGrains } from "../../grid/fixed_point.ts";
 import type { Grid } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { type View, viewCount, VIEWS } from "../../processes/view.ts";
-import { INPUT_NAMES, type Layer, LAYERS, type Terrain } from "./layers.ts";
+import { CONSTANT_BYTES } from "../../kernels/emit/layout.ts";
 import { grainOf } from "../../processes/options.ts";
-import { runProgram, type Simulation, viewProgram } from "../simulation.ts";
+import type { Layer } from "../../processes/process.ts";
+import { runProgram, type Simulation } from "../simulation.ts";
+import { inputsOf, type Terrain } from "./layers.ts";
 import { indexOf, type Part, partsOf, wordsOf } from "./tiles.ts";
 
 /** A terrain with what lies on it, and the masks that it has. With the `maps` option it has `flow`. */
@@ -24,23 +25,23 @@ export interface ErodedGrid extends Terrain {
 }
 
 /** Arrays to take some of the views. */
-export type ViewArrays = Partial<Record<View, Float32Array>>;
+export type ViewArrays = Partial<Record<string, Float32Array>>;
 
 /** Works out every view of a part. They stay in scratch memory until another program runs. */
 export function viewPart(sim: Simulation, part: Part): void {
-  runProgram(sim, viewProgram(sim), part.tile, part);
+  runProgram(sim, sim.programs.view, part.tile, part);
 }
 
 /** From the start of a scratch memory, or of a snapshot, to a part's first cell in one view. In bytes. */
 export function viewOffset({ layout }: Simulation, { tile, x, y }: Part, view: number): number {
-  return layout.outputs + view * layout.planeBytes + layout.corner + (y - tile.y) * layout.rowBytes + 4 * (x - tile.x);
+  return CONSTANT_BYTES + view * layout.planeBytes + layout.corner + (y - tile.y) * layout.rowBytes + 4 * (x - tile.x);
 }
 
 /** Fills arrays the shape of `rect`. Cells with no ground become zero, if a tile holds them. */
 export function* viewing(sim: Simulation, rect: Rect, into: ViewArrays): Work {
   for (const part of partsOf(sim, rect)) {
     viewPart(sim, part);
-    for (const [view, name] of VIEWS.entries()) {
+    for (const [view, name] of sim.views.entries()) {
       const array = into[name];
       if (!array) continue;
       const first = (sim.scratch + viewOffset(sim, part, view)) / 4;
@@ -81,15 +82,19 @@ export function readLayer(sim: Simulation, rect: Rect, layer: Layer): Float32Arr
 type Arrays = Omit<ErodedGrid, Exclude<keyof Grid, "heights">>;
 
 /** Views that only a chunk shows. */
-const LIVE_ONLY: readonly View[] = ["velocityX", "velocityY"];
+const LIVE_ONLY: readonly string[] = ["velocityX", "velocityY"];
 
 /** Every array that a simulation has to give, new unless it is in `into`. */
 export function readArrays(sim: Simulation, rect: Rect, into: ViewArrays = {}): Arrays {
   const views: ViewArrays = {};
-  for (const name of VIEWS.slice(0, viewCount(sim.physics.maps))) {
+  for (const name of sim.views) {
     if (!LIVE_ONLY.includes(name)) views[name] = into[name]?.fill(0) ?? new Float32Array(rect.columns * rect.rows);
   }
   readViews(sim, rect, views);
-  const rest = INPUT_NAMES.filter((name) => !(name in views) && sim.fields.includes(LAYERS[name].field));
-  return { ...views, ...Object.fromEntries(rest.map((name) => [name, readLayer(sim, rect, LAYERS[name])])) } as Arrays;
+  const { layers } = sim.model;
+  const rest = inputsOf(sim.model).filter((name) => !(name in views) && sim.fields.includes(layers[name].field));
+  return {
+    ...views,
+    ...Object.fromEntries(rest.map((name) => [name, readLayer(sim, rect, layers[name])])),
+  } as unknown as Arrays;
 }

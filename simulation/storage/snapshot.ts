@@ -4,7 +4,7 @@ import type { Rect } from "../../grid/rect.ts";
 import { HEADER } from "../../kernels/emit/layout.ts";
 import type { Numeric } from "../../kernels/expression.ts";
 import type { Simulation } from "../simulation.ts";
-import { commit, ensureTile, link, removeTile, type Tile } from "./tiles.ts";
+import { commit, ensureTile, link, planeIn, removeTile, type Tile } from "./tiles.ts";
 
 /** One tile as it was. */
 interface TileCopy extends Pick<Tile, "x" | "y" | "ground" | "border" | "paused"> {
@@ -27,11 +27,13 @@ const known = new WeakMap<Tile, { copy: TileCopy; version: number }>();
 /** Planes to use again, as fresh memory takes several times as long to write to. */
 const spares = new WeakMap<Simulation, Int32Array[]>();
 
-const COUNTS = { from: HEADER.exported / 4, to: HEADER.progress / 4 };
+/** A tile's part of the ledgers. */
+const totalsIn = ({ arena, layout }: Simulation, { address }: Tile): Int32Array =>
+  arena.ints.subarray((address + HEADER.totals) / 4, (address + layout.offsets) / 4);
 
-function planeOf({ arena, layout }: Simulation, { address }: Tile, field: Numeric): Int32Array {
-  const start = (address + layout.planes + field.value * layout.planeBytes) / 4;
-  return arena.ints.subarray(start, start + layout.planeBytes / 4);
+function planeOf(sim: Simulation, { address }: Tile, field: Numeric): Int32Array {
+  const { start, end } = planeIn(sim, address, field);
+  return sim.arena.ints.subarray(start, end);
 }
 
 function currentCopy(tile: Tile): TileCopy | undefined {
@@ -41,13 +43,13 @@ function currentCopy(tile: Tile): TileCopy | undefined {
 }
 
 function copyOf(sim: Simulation, tile: Tile): TileCopy {
-  const { x, y, ground, border, paused, bounds, address } = tile;
+  const { x, y, ground, border, paused, bounds } = tile;
   const planes = new Map(sim.fields.map((field) => {
     const plane = spares.get(sim)?.pop() ?? new Int32Array(sim.layout.planeBytes / 4);
     plane.set(planeOf(sim, tile, field));
     return [field, plane];
   }));
-  const counts = sim.arena.ints.slice(address / 4 + COUNTS.from, address / 4 + COUNTS.to);
+  const counts = totalsIn(sim, tile).slice();
   const copy = { x, y, ground, border, paused, bounds, counts, planes, holders: 0 };
   known.set(tile, { copy, version: sim.version });
   return copy;
@@ -75,7 +77,7 @@ export function releaseSnapshot(sim: Simulation, { tiles }: Snapshot): void {
 function restoreTile(sim: Simulation, tile: Tile, copy: TileCopy): void {
   const { ground, border, paused, bounds, counts, planes } = copy;
   Object.assign(tile, { ground, border, paused, bounds });
-  sim.arena.ints.set(counts, tile.address / 4 + COUNTS.from);
+  totalsIn(sim, tile).set(counts);
   for (const field of sim.fields) {
     if (planes.has(field)) planeOf(sim, tile, field).set(planes.get(field)!);
     else planeOf(sim, tile, field).fill(0);

@@ -14,22 +14,16 @@ import {
 import { quantize, VOID } from "../../grid/fixed_point.ts";
 import type { Grid } from "../../grid/grid.ts";
 import type { Rect } from "../../grid/rect.ts";
+import { CORE_MODEL, type Model } from "../../processes/model.ts";
+import type { Layer } from "../../processes/process.ts";
 import { DEPTH_LIMIT } from "../../processes/water/evaporation.ts";
-import {
-  INPUT_NAMES,
-  type InputName,
-  type Layer,
-  LAYER_NAMES,
-  type LayerName,
-  LAYERS,
-  type Terrain,
-} from "./layers.ts";
+import { type InputName, inputsOf, LAYERS, type Terrain } from "./layers.ts";
 import { emptyValue } from "./tiles.ts";
 
 /** A rectangle of cells as the fields hold them. `grains` is the bed. */
 export interface Ground extends Rect {
   readonly grains: Int32Array;
-  readonly layers: Partial<Record<LayerName, Int32Array | Float32Array>>;
+  readonly layers: Partial<Record<string, Int32Array | Float32Array>>;
 }
 
 /** The properties of a grid that say where it lies. */
@@ -39,8 +33,12 @@ const GRID_CELLS: readonly (keyof Grid)[] = ["columns", "rows", "heights", "abse
 const RESULT_ONLY = ["flow", "ledger", "verticalScale", "courses", "lakes", "reshape"];
 
 /** Refuses a property that no terrain has, as it is most likely a misspelt layer. `place` names those that place it. */
-export function checkProperties(terrain: object, place: readonly string[] = GRID_PLACE): void {
-  const known = [...place, ...GRID_CELLS, ...INPUT_NAMES, "inlets"];
+export function checkProperties(
+  terrain: object,
+  model: Model = CORE_MODEL,
+  place: readonly string[] = GRID_PLACE,
+): void {
+  const known = [...place, ...GRID_CELLS, ...inputsOf(model), "inlets"];
   for (const [name, value] of Object.entries(terrain)) {
     if (value === undefined || known.includes(name) || RESULT_ONLY.includes(name)) continue;
     throw new RangeError(`unknown property ${show(name)}; the properties are ${known.join(", ")}`);
@@ -48,11 +46,13 @@ export function checkProperties(terrain: object, place: readonly string[] = GRID
 }
 
 /** Throws unless a terrain's layer has a value in range for every cell. */
-export function checkLayer(terrain: Terrain, name: InputName, grain: number): void {
-  const layer: Layer = LAYERS[name];
-  const values = terrain[name]!;
+export function checkLayer(terrain: Terrain, layer: Layer, grain: number): void {
+  const { name } = layer.field;
+  const values = terrain[name as InputName]!;
   checkArray(name, values, [layer.kind === "level" ? Uint8Array : Float32Array, terrain.heights.length]);
-  if (layer.kind !== "level") checkRange(name, values, [0, layer.kind === "mask" ? layer.max : DEPTH_LIMIT * grain]);
+  if (layer.kind !== "level") {
+    checkRange(name, values, layer.kind === "mask" ? [layer.min, layer.max] : [0, DEPTH_LIMIT * grain]);
+  }
 }
 
 /** The cells that have no ground, if there are any. */
@@ -80,14 +80,14 @@ function checkStored(name: string, values: Int32Array | Float32Array, range: rea
 }
 
 /** Throws unless some ground, whose shape has been checked, holds only what the fields can. */
-export function checkGround({ columns, rows, grains, layers }: Ground): void {
+export function checkGround({ columns, rows, grains, layers }: Ground, model: Model): void {
   checkArray("bed", grains, [Int32Array, columns * rows]);
   checkStored("bed", grains, [1 - VOID, VOID]);
   anObject("layers", layers);
   const hasHoles = grains.includes(VOID);
-  for (const [name, values] of Object.entries(layers)) {
-    oneOf(LAYER_NAMES)("a layer's name", name);
-    const { field, stored } = LAYERS[name as LayerName];
+  for (const [name, values] of Object.entries(layers) as [string, Int32Array][]) {
+    oneOf(Object.keys(model.layers))("a layer's name", name);
+    const { field, stored } = model.layers[name];
     checkArray(name, values, [field.type === "int" ? Int32Array : Float32Array, grains.length]);
     checkStored(name, values, stored);
     const stray = hasHoles ? values.findIndex((value, i) => grains[i] === VOID && value !== emptyValue(field)) : -1;
@@ -113,15 +113,16 @@ function inflowOf({ columns, rows, inlets, absent }: Terrain): Float32Array {
 }
 
 /** Checks and copies the cells of a terrain whose shape has been checked. Its water and sediment come too, so none is lost. */
-export function groundOf(terrain: Terrain, grain: number): Ground {
+export function groundOf(terrain: Terrain, grain: number, model: Model = CORE_MODEL): Ground {
   const grains = quantize(terrain, grain);
   const layers: Ground["layers"] = {};
-  for (const name of INPUT_NAMES) {
-    const values = terrain[name];
+  for (const name of inputsOf(model)) {
+    const values = terrain[name as InputName];
     if (values === undefined) continue;
-    checkLayer(terrain, name, grain);
-    const encode = encoderOf(LAYERS[name], grain);
-    const stored = new (LAYERS[name].field.type === "int" ? Int32Array : Float32Array)(grains.length);
+    const layer = model.layers[name];
+    checkLayer(terrain, layer, grain);
+    const encode = encoderOf(layer, grain);
+    const stored = new (layer.field.type === "int" ? Int32Array : Float32Array)(grains.length);
     for (let i = 0; i < grains.length; i++) if (grains[i] !== VOID) stored[i] = encode(values[i], grains[i]);
     layers[name] = stored;
   }

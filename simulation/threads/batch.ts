@@ -2,12 +2,11 @@
 import type { Rect } from "../../grid/rect.ts";
 import { HALO } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
-import { CHANGED_AT_EDGE } from "../../kernels/emit/wasm.ts";
+import { sweepsAfter } from "../schedule/sweeps.ts";
+import { closeSweep, extentOf, type Simulation } from "../simulation.ts";
 import { DISC } from "../sources/pour.ts";
-import { extentOf, type Simulation, viewProgram } from "../simulation.ts";
 import { discsOver, followSources, hasSources, NO_DISCS } from "../sources/sources.ts";
-import { type Sweep, sweepsAfter } from "../schedule/sweeps.ts";
-import { type Tile, wake } from "../storage/tiles.ts";
+import { ALL_SWEEPS, type Tile, wake } from "../storage/tiles.ts";
 import { FINISHED, JOB, TABLE, TILE } from "./jobs.ts";
 import type { Team } from "./team.ts";
 
@@ -21,9 +20,9 @@ export interface Batch {
   readonly viewed: readonly Tile[];
 }
 
-/** A sweep in a batch, and how many of the batch's ticks come before its own. */
+/** The index of a sweep in a batch, and how many of the batch's ticks come before its own. */
 interface Step {
-  readonly sweep: Sweep;
+  readonly sweep: number;
   readonly tick: number;
 }
 
@@ -40,8 +39,6 @@ const MOST_JOBS = 2 ** 16;
 const WAVE_DEPTH = 4;
 const STRIP_TILES = 4;
 
-const NO_RANGE: DiscRange = { first: 0, end: 0 };
-
 /** The sweeps of as many of some ticks as fit in a batch. */
 function stepsOf(sim: Simulation, ticks: number): Step[] {
   // A sleeping tile is left out only if no change can cross the tile between it and one that is awake.
@@ -51,10 +48,10 @@ function stepsOf(sim: Simulation, ticks: number): Step[] {
   const steps: Step[] = [];
   let kernels = 0;
   for (let tick = 0; tick < ticks; tick++) {
-    const sweeps = sweepsAfter(sim.tick + tick, sim.physics);
-    kernels += sweeps.filter(({ kernel }) => kernel).length;
+    const sweeps = sweepsAfter(sim.tick + tick, sim);
+    kernels += sweeps.filter((sweep) => sim.programs.sweeps[sweep]).length;
     if (tick > 0 && kernels > most) break;
-    for (const sweep of sweeps) if (sweep.kernel || pours) steps.push({ sweep, tick });
+    for (const sweep of sweeps) if (sim.programs.sweeps[sweep] || pours) steps.push({ sweep, tick });
   }
   return steps;
 }
@@ -68,7 +65,7 @@ function tilesUnderSources(sim: Simulation, ticks: number): Tile[] {
 
 /** The tiles that are due for some steps, with their neighbours. */
 function tilesFor(sim: Simulation, steps: readonly Step[], poured: readonly Tile[]): Tile[] {
-  const bits = steps.reduce((bits, { sweep }) => bits | sweep.bit, 0);
+  const bits = steps.reduce((bits, { sweep }) => bits | 1 << sweep, 0);
   if (!(sim.due & bits) && poured.length === 0) return [];
   for (const tile of poured) tile.due |= bits;
   const tiles = sim.list.filter((tile) => !tile.paused && tile.near.some(({ due }) => due & bits));
@@ -112,47 +109,6 @@ function shareDiscs(team: Team, tiles: readonly Tile[]): Map<Tile, DiscRange> {
   return ranges;
 }
 
-/** A job, as `JOB` describes it. */
-interface Job {
-  readonly tile: Tile;
-  readonly program: Program;
-  readonly parity: number;
-  readonly sweep: number;
-  readonly nextSweep: number;
-  readonly snapshot: number;
-  readonly cells: Rect;
-  readonly discs: DiscRange;
-  readonly tick: number;
-}
-
-function writeJob(team: Team, index: number, job: Job): void {
-  const { table } = team;
-  const at = TABLE.jobs + JOB.size * index;
-  table[at + JOB.tile] = job.tile.address;
-  table[at + JOB.program] = team.numberOf(job.program);
-  table[at + JOB.parity] = job.parity;
-  table[at + JOB.sweep] = job.sweep;
-  table[at + JOB.nextSweep] = job.nextSweep;
-  table[at + JOB.snapshot] = job.snapshot;
-  table[at + JOB.x] = job.cells.x;
-  table[at + JOB.y] = job.cells.y;
-  table[at + JOB.columns] = job.cells.columns;
-  table[at + JOB.rows] = job.cells.rows;
-  table[at + JOB.firstDisc] = job.discs.first;
-  table[at + JOB.endDisc] = job.discs.end;
-  table[at + JOB.tick] = job.tick;
-}
-
-/** The parity that each step starts with. It leaves the simulation's as it will be after the last. */
-function advanceParity(sim: Simulation, steps: readonly Step[]): number[] {
-  const parities: number[] = [];
-  for (const { sweep } of steps) {
-    parities.push(sim.parity);
-    sim.parity ^= sim.variants.get(sweep)?.inner.written ?? 0;
-  }
-  return parities;
-}
-
 interface Plan extends Batch {
   readonly steps: readonly Step[];
   readonly ranges: ReadonlyMap<Tile, DiscRange>;
@@ -160,9 +116,15 @@ interface Plan extends Batch {
 
 /** Fills the table, and each tile's `progress`. Returns the number of jobs. */
 function writeJobs(sim: Simulation, team: Team, { steps, tiles, viewed, ranges, snapshots }: Plan): number {
-  const { ints } = sim.arena;
-  const parities = advanceParity(sim, steps);
-  const skips = (tile: Tile, step: number): boolean => !steps[step].sweep.kernel && !ranges.has(tile);
+  const { arena: { ints }, programs } = sim;
+  const { table } = team;
+  // It leaves the simulation's outboxes and marks as they will be after the last step.
+  const before = steps.map(({ sweep }) => {
+    const { parity, turns } = sim;
+    closeSweep(sim, sweep);
+    return { parity, turns };
+  });
+  const skips = (tile: Tile, step: number): boolean => !programs.sweeps[steps[step].sweep] && !ranges.has(tile);
   const firstFrom = (tile: Tile, step: number): number => {
     if (step >= steps.length) return snapshots ? steps.length : FINISHED;
     return skips(tile, step) ? firstFrom(tile, step + 1) : step;
@@ -170,36 +132,40 @@ function writeJobs(sim: Simulation, team: Team, { steps, tiles, viewed, ranges, 
   for (const tile of viewed) ints[tile.address / 4 + TILE.progress] = steps.length;
   for (const tile of tiles) ints[tile.address / 4 + TILE.progress] = firstFrom(tile, 0);
 
-  // A job that pours needs a program only to post the tile's edge, which any can.
-  const view = viewProgram(sim);
   let count = 0;
+  /** Writes what all jobs have, and returns where the job is. */
+  function addJob(tile: Tile, program: Program, step: number, { x, y, columns, rows }: Rect): number {
+    const at = TABLE.jobs + JOB.size * count++;
+    table.fill(0, at, at + JOB.size);
+    table[at + JOB.tile] = tile.address;
+    table[at + JOB.program] = team.numberOf(program);
+    table[at + JOB.parity] = (before[step] ?? sim).parity;
+    table[at + JOB.step] = step;
+    table[at + JOB.nextStep] = step < steps.length ? firstFrom(tile, step + 1) : FINISHED;
+    table[at + JOB.x] = x;
+    table[at + JOB.y] = y;
+    table[at + JOB.columns] = columns;
+    table[at + JOB.rows] = rows;
+    return at;
+  }
   inWavefronts(tiles, steps.length, (tile, step) => {
     if (skips(tile, step)) return;
-    const variants = sim.variants.get(steps[step].sweep);
-    writeJob(team, count++, {
-      tile,
-      program: variants?.[tile.border ? "border" : "inner"] ?? view,
-      parity: parities[step],
-      sweep: step,
-      nextSweep: firstFrom(tile, step + 1),
-      snapshot: 0,
-      cells: variants ? extentOf(tile, tile.bounds) : tile,
-      discs: variants ? NO_RANGE : ranges.get(tile)!,
-      tick: steps[step].tick,
-    });
+    const { sweep, tick } = steps[step];
+    const variants = programs.sweeps[sweep];
+    // A job that pours needs a program only to post the tile's edge, which any can.
+    const program = variants?.[tile.border ? "border" : "inner"] ?? programs.view;
+    const at = addJob(tile, program, step, variants ? extentOf(tile, tile.bounds) : tile);
+    table[at + JOB.sweep] = sweep;
+    table[at + JOB.turns] = before[step].turns;
+    table[at + JOB.readers] = variants?.readers ?? ALL_SWEEPS;
+    if (variants) return;
+    table[at + JOB.firstDisc] = ranges.get(tile)!.first;
+    table[at + JOB.endDisc] = ranges.get(tile)!.end;
+    table[at + JOB.tick] = tick;
   });
   for (const tile of viewed) {
-    writeJob(team, count++, {
-      tile,
-      program: view,
-      parity: sim.parity,
-      sweep: steps.length,
-      nextSweep: FINISHED,
-      snapshot: tile.address + sim.layout.snapshot,
-      cells: extentOf(tile, tile.bounds),
-      discs: NO_RANGE,
-      tick: 0,
-    });
+    const at = addJob(tile, programs.view, steps.length, extentOf(tile, tile.bounds));
+    table[at + JOB.snapshot] = tile.address + sim.layout.snapshot;
   }
   return count;
 }
@@ -222,9 +188,10 @@ export function startBatch(sim: Simulation, team: Team, wanted: { ticks: number;
 export function collectBatch(sim: Simulation, { ticks, tiles, viewed }: Batch): void {
   const { ints } = sim.arena;
   for (const tile of tiles) {
-    const at = tile.address / 4 + TILE.changed;
-    if (ints[at]) wake(sim, tile, (ints[at] & CHANGED_AT_EDGE) !== 0);
-    ints[at] = 0;
+    const header = tile.address / 4;
+    wake(sim, tile, ints[header + TILE.changed], ints[header + TILE.due]);
+    ints[header + TILE.changed] = 0;
+    ints[header + TILE.due] = 0;
   }
   for (const tile of viewed) tile.viewedAt = sim.version;
   sim.tick += ticks;

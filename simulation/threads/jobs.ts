@@ -26,8 +26,8 @@ export const JOB = {
   program: 1,
   parity: 2,
   /** The place of its sweep in the batch, and that of the tile's next one. */
-  sweep: 3,
-  nextSweep: 4,
+  step: 3,
+  nextStep: 4,
   /** Where its outputs go if it takes a snapshot, or else 0. */
   snapshot: 5,
   /** The cells that it covers. */
@@ -39,7 +39,11 @@ export const JOB = {
   firstDisc: 10,
   endDisc: 11,
   tick: 12,
-  size: 13,
+  /** These three are as `Program` has them. */
+  sweep: 13,
+  turns: 14,
+  readers: 15,
+  size: 16,
 } as const;
 
 /** Places in a tile's header, in words. */
@@ -49,6 +53,8 @@ export const TILE = {
   progress: HEADER.progress / 4,
   /** What its sweeps have returned. */
   changed: HEADER.changed / 4,
+  /** The bits of the sweeps that must look at it again. */
+  due: HEADER.due / 4,
 } as const;
 
 /** All three, to send to a worker. */
@@ -124,16 +130,20 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
         const tick = assignment.tick + table[job + JOB.tick];
         const pouring = { x, y, columns, rows, address: address >>> 0, discs, first, end, tick };
         const changed = toolkit.pour(toolkit.views, pourLayout, pouring);
-        if (changed !== pourLayout.changedAtEdge) return changed;
+        if (!(changed & pourLayout.outcome.atEdge)) return changed;
         for (let i = 0; i < pourLayout.slots.length; i++) {
-          post(address, pourLayout.slots[i], 0);
-          post(address, pourLayout.slots[i], 1);
+          post(address, pourLayout.slots[i], 0, 0);
+          post(address, pourLayout.slots[i], 1, 0);
         }
         return changed;
       }
       const snapshot = table[job + JOB.snapshot];
       const scratch = snapshot || assignment.scratch;
-      const changed = run(address, scratch, assignment.settings, table[job + JOB.parity], x, y, columns, rows);
+      const parity = table[job + JOB.parity];
+      const sweep = table[job + JOB.sweep];
+      const turns = table[job + JOB.turns];
+      const readers = table[job + JOB.readers];
+      const changed = run(address, scratch, assignment.settings, parity, x, y, columns, rows, sweep, turns, readers);
       return snapshot ? 0 : changed;
     },
   };
@@ -146,9 +156,12 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
     if (Atomics.compareExchange(table, TABLE.claimed, claimed, claimed + 1) !== claimed) continue;
     const job = TABLE.jobs + JOB.size * ((claimed - assignment.start) | 0);
     const header = table[job + JOB.tile] >>> 2;
-    if (!steps.waitFor(header, table[job + JOB.sweep])) break;
-    ints[header + TILE.changed] |= steps.perform(job);
-    Atomics.store(ints, header + TILE.progress, table[job + JOB.nextSweep]);
+    if (!steps.waitFor(header, table[job + JOB.step])) break;
+    const outcome = steps.perform(job);
+    ints[header + TILE.changed] |= outcome;
+    if (outcome & pourLayout.outcome.changed) ints[header + TILE.due] |= table[job + JOB.readers];
+    else if (outcome) ints[header + TILE.due] |= 1 << table[job + JOB.sweep];
+    Atomics.store(ints, header + TILE.progress, table[job + JOB.nextStep]);
     Atomics.notify(ints, header + TILE.progress);
     Atomics.add(table, TABLE.finished, 1);
     done++;

@@ -2,14 +2,15 @@
 import { anObject, checkArray, wholeBetween } from "../../base/checks.ts";
 import { aGrid, checkShape, type Grid } from "../../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../../grid/rect.ts";
-import { stateBytes } from "../../simulation/grids/grid_size.ts";
-import { extrasOf, type Terrain } from "../../simulation/storage/layers.ts";
 import { grainOf } from "../../processes/options.ts";
+import type { LayersOf, Process } from "../../processes/process.ts";
+import { bytesFor } from "../../simulation/grids/grid_size.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
+import { extrasOf, type Terrain, type TerrainWith } from "../../simulation/storage/layers.ts";
 import { absentIn, checkGround, checkProperties, type Ground, groundOf } from "../../simulation/storage/terrain.ts";
 import { enqueue, tickOf, type Timing } from "../changes.ts";
 import { announce } from "../entities.ts";
-import { type ErosionHandle, liveOf } from "../handle.ts";
+import { liveOf, type Running } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { type Placement, planPlacement, settlePlacement } from "../placement.ts";
 import type { ChunkRecord } from "./chunks.ts";
@@ -41,8 +42,8 @@ export const ADD_CHUNK: ChangeKind<"addChunk", NewChunk, ChunkRecord> = {
   name: "addChunk",
   check(live, chunk): void {
     checkFree(live, chunk);
-    makeRoom(live, chunk);
     prepareExtras(live.sim, extrasOf(chunk.layers));
+    makeRoom(live, chunk);
   },
   after: pendingTick,
   preview: (live, chunk, tick) => expectChunk(live, { ...chunk, absent: absentIn(chunk.grains) }, tick),
@@ -54,7 +55,7 @@ export const addSavedChunk = (): typeof ADD_CHUNK => ({
   ...ADD_CHUNK,
   check(live, chunk): void {
     chunkCells(live)("chunk", chunk);
-    checkGround(chunk);
+    checkGround(chunk, live.sim.model);
     if (chunk.heights !== undefined) checkArray("heights", chunk.heights, [Float32Array, chunk.grains.length]);
     ADD_CHUNK.check(live, chunk);
   },
@@ -69,7 +70,7 @@ function cutOut(piece: Rect, { grid, ground, whole }: { grid: Grid; ground: Grou
   };
   // The ground's arrays are copies already.
   const own = piece.columns === whole.columns && piece.rows === whole.rows ? <T>(cells: T): T => cells : cut;
-  const layers = Object.fromEntries(Object.entries(ground.layers).map(([name, cells]) => [name, own(cells)]));
+  const layers = Object.fromEntries(Object.entries(ground.layers).map(([name, cells]) => [name, own(cells!)]));
   const hasHoles = grid.absent && cut(grid.absent).some(Boolean);
   return { ...piece, grains: own(ground.grains), layers, heights: hasHoles ? cut(grid.heights) : undefined };
 }
@@ -86,7 +87,8 @@ function addGround(live: Live, grid: Terrain, { plan, timing }: { plan: Placemen
   const pieces = Array.from(places, ([x, y]) => intersection({ x: x * chunkSize, y: y * chunkSize, ...block }, whole));
   for (const piece of pieces) checkFree(live, piece);
   const atTick = tickOf(live, timing, pieces.reduce((last, piece) => Math.max(last, pendingTick(live, piece)), 0));
-  const ground = groundOf(grid, grainOf(plan.physics));
+  const ground = groundOf(grid, grainOf(plan.physics), live.sim.model);
+  prepareExtras(live.sim, extrasOf(ground.layers));
   makeRoom(live, whole);
 
   settlePlacement(live, plan);
@@ -98,11 +100,15 @@ function addGround(live: Live, grid: Terrain, { plan, timing }: { plan: Placemen
 }
 
 /** Makes a chunk entity and returns its id. bitecs's `removeEntity` removes it. */
-export function addChunk(erosion: ErosionHandle, chunk: ChunkInput, timing?: Timing): number {
+export function addChunk<P extends Process = never>(
+  erosion: Running<P>,
+  chunk: ChunkInput & Partial<LayersOf<P>>,
+  timing?: Timing,
+): number {
   const live = liveOf(erosion);
   const { chunkSize, sim: { physics: { cellSize } } } = live;
   anObject("chunk", chunk);
-  checkProperties(chunk, ["x", "y"]);
+  checkProperties(chunk, live.sim.model, ["x", "y"]);
   const { x, y, columns = chunkSize, rows = chunkSize } = chunk;
   const farthest = Math.floor(CELL_LIMIT / chunkSize);
   for (const [name, value] of Object.entries({ x, y })) wholeBetween(-farthest, farthest - 1)(name, value);
@@ -115,12 +121,16 @@ export function addChunk(erosion: ErosionHandle, chunk: ChunkInput, timing?: Tim
 }
 
 /** Cuts a grid of any shape into chunk entities, and returns their ids row by row. */
-export function addTerrain(erosion: ErosionHandle, grid: Terrain, timing?: Timing): number[] {
+export function addTerrain<P extends Process = never>(
+  erosion: Running<P>,
+  grid: TerrainWith<P>,
+  timing?: Timing,
+): number[] {
   const live = liveOf(erosion);
   aGrid("grid", grid);
-  stateBytes(grid.columns, grid.rows);
+  bytesFor(live.sim.layout, grid);
   checkShape(grid);
-  checkProperties(grid);
+  checkProperties(grid, live.sim.model);
   const chunks = addGround(live, grid, { plan: planPlacement(live, grid), timing });
   if (grid.origin && "source" in grid.origin) live.source = grid.origin.source as object;
   return chunks;

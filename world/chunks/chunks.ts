@@ -11,7 +11,7 @@ import { type Feature, type Live, stateOf } from "../live.ts";
 export interface ChunkRecord extends Entity, Readonly<Rect> {
   /** Its place in `Chunks.list`, until it is gone. */
   slot: number;
-  /** The game's arrays, in the order of `VIEWS`. */
+  /** The game's arrays, in the order of the simulation's `views`. */
   arrays: readonly Float32Array[];
   /** The masks that it shows. */
   readonly masks: Masks;
@@ -20,6 +20,8 @@ export interface ChunkRecord extends Entity, Readonly<Rect> {
   edited: boolean;
   /** If it has come straight from a landscape: a measure of the water that it came with. See streaming/leaving.ts. */
   freshPools?: number;
+  /** And a checksum of what it came with in the layers of the game's processes. */
+  freshLayers?: number;
   /** The chunks around it. */
   neighbours: ChunkRecord[];
   /** The keys of the tiles for which it has had memory set aside, until it is loaded. */
@@ -36,10 +38,10 @@ export interface ChunkRecord extends Entity, Readonly<Rect> {
 }
 
 /** What a chunk remembers of its past, beside its cells. */
-export type Past = Pick<ChunkRecord, "edited" | "freshPools">;
+export type Past = Pick<ChunkRecord, "edited" | "freshPools" | "freshLayers">;
 
 /** A chunk's past. */
-export const pastOf = ({ edited, freshPools }: Past): Past => ({ edited, freshPools });
+export const pastOf = ({ edited, freshPools, freshLayers }: Past): Past => ({ edited, freshPools, freshLayers });
 
 /** A `shownAt` that has a chunk published whatever has changed. */
 export const SHOW_AGAIN = -1;

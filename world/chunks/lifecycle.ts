@@ -1,26 +1,26 @@
 /** The steps of a chunk's life, which adding, removing, storing, restoring and loading a save all share. */
 import { type Check, finite, objectWith, rule, wholeBetween } from "../../base/checks.ts";
 import { touch, type Work } from "../../base/work.ts";
+import type { ComponentName } from "../../components/components.ts";
+import { shownBy } from "../../components/layers.ts";
 import { fromGrains, keepAbsent } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { blockKey, blocksOf, CELL_LIMIT, grown, NOWHERE, positionsIn, type Rect } from "../../grid/rect.ts";
-import { HEIGHTS, type View, viewCount, VIEWS } from "../../processes/view.ts";
-import { reserve } from "../../simulation/storage/arena.ts";
+import { grainOf } from "../../processes/options.ts";
+import { HEIGHTS } from "../../processes/view.ts";
 import { meetGround } from "../../simulation/frontier/meeting.ts";
 import { part } from "../../simulation/frontier/parting.ts";
+import { tally } from "../../simulation/ledgers/ground.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import { loadGround, unloadGround } from "../../simulation/storage/ground.ts";
-import { tally } from "../../simulation/ledgers/ground.ts";
-import { grainOf } from "../../processes/options.ts";
 import type { Ground } from "../../simulation/storage/terrain.ts";
-import { partsOf, removeFromSlot } from "../../simulation/storage/tiles.ts";
+import { partsOf, removeFromSlot, setAside, tileBytesOf } from "../../simulation/storage/tiles.ts";
 import { enqueue, submit, type Timing } from "../changes.ts";
 import { newEntity, retire, setComponent } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { settlePlacement } from "../placement.ts";
 import { flagNeighbours, markChanged } from "./changed.ts";
-import { showMasks } from "./masks.ts";
 import {
   type Carved,
   CHUNK_TYPE,
@@ -32,6 +32,7 @@ import {
   nameChunk,
   UNCARVED,
 } from "./chunks.ts";
+import { showMasks } from "./masks.ts";
 
 /** What a chunk shows from the start: its `grains`, but for absent cells, or else its `heights`. */
 export interface Outline extends Rect {
@@ -94,14 +95,13 @@ function unreservedTiles(live: Live, rect: Rect): number[] {
 
 /** Grows the memory for some ground now, so that no frame has to, and so that too much is refused at once. */
 export function makeRoom(live: Live, rect: Rect): void {
-  const { arena, spare, layout, byKey } = live.sim;
+  const { sim } = live;
   const { reserved } = chunksOf(live);
   const more = unreservedTiles(live, rect);
-  const bytesFor = (tiles: number): number => (tiles - spare.length) * layout.tileBytes;
-  const most = bytesFor(reserved.size + more.length);
+  const most = reserved.size + more.length;
   // Tiles that are still there need no more. Counting them takes time, so it is done only when it matters.
-  const fits = arena.top + most <= arena.limit;
-  reserve(arena, fits ? most : bytesFor([...reserved, ...more].filter((key) => !byKey.has(key)).length));
+  const fits = sim.arena.top + (most - sim.spare.length) * tileBytesOf(sim) <= sim.arena.limit;
+  setAside(sim, fits ? most : [...reserved, ...more].filter((key) => !sim.byKey.has(key)).length);
 }
 
 function showOutline({ sim }: Live, { grains, heights, absent }: Outline, into: Float32Array): void {
@@ -114,12 +114,16 @@ function showOutline({ sim }: Live, { grains, heights, absent }: Outline, into: 
 /** Shows a chunk's arrays in its components. */
 export function giveComponents({ entities, chunkSize, sim }: Live, chunk: ChunkRecord): void {
   const { x, y, columns, rows, absent } = chunk;
-  const views = Object.fromEntries(chunk.arrays.map((array, i) => [VIEWS[i], array])) as Record<View, Float32Array>;
+  const views = Object.fromEntries(chunk.arrays.map((array, i) => [sim.views[i], array]));
   const { heights, water, sediment, velocityX, velocityY, flow, wear, deposits } = views;
   setComponent(entities, chunk, ["Chunk", () => ({ x: x / chunkSize, y: y / chunkSize, columns, rows })]);
   setComponent(entities, chunk, ["Heightfield", () => ({ heights, absent })]);
   setComponent(entities, chunk, ["MeiState", () => ({ water, sediment, velocityX, velocityY })]);
   if (sim.physics.maps) setComponent(entities, chunk, ["Maps", () => ({ flow, wear, deposits })]);
+  for (const process of sim.model.added) {
+    const layers = Object.fromEntries(shownBy(process, sim.model).map((name) => [name, views[name]]));
+    setComponent(entities, chunk, [process.name as ComponentName, () => layers as never]);
+  }
 }
 
 /** A chunk's cells, counted from its first. */
@@ -140,10 +144,11 @@ export function createChunk(live: Live, outline: Outline): ChunkRecord {
     columns,
     rows,
     slot: chunks.list.length,
-    arrays: Array.from({ length: viewCount(live.sim.physics.maps) }, () => new Float32Array(columns * rows)),
+    arrays: live.sim.views.map(() => new Float32Array(columns * rows)),
     absent,
     edited: false,
     freshPools: undefined,
+    freshLayers: undefined,
     neighbours: chunksIn(chunks, grown({ x, y, columns: chunks.size, rows: chunks.size }, chunks.size)),
     reserved: [],
     parts: [],

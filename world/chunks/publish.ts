@@ -5,7 +5,7 @@
 import type { Work } from "../../base/work.ts";
 import { keepAbsent } from "../../grid/fixed_point.ts";
 import { NOWHERE } from "../../grid/rect.ts";
-import { HEIGHTS, viewCount, WATER } from "../../processes/view.ts";
+import { HEIGHTS, WATER } from "../../processes/view.ts";
 import { allocate } from "../../simulation/storage/arena.ts";
 import { viewOffset, viewPart } from "../../simulation/storage/read.ts";
 import type { Part } from "../../simulation/storage/tiles.ts";
@@ -40,7 +40,7 @@ const CHUNKS_IN_SLICE = 1024;
 const PUBLISHER: Feature<Publisher> = {
   outlivesRewind: true,
   create: ({ sim, chunkSize }) => ({
-    staging: allocate(sim.arena, 4 * viewCount(sim.physics.maps) * chunkSize * chunkSize),
+    staging: allocate(sim.arena, 4 * sim.views.length * chunkSize * chunkSize),
     views: [],
     left: 0,
     snapshots: false,
@@ -95,8 +95,9 @@ function stagePart({ sim }: Live, { staging, snapshots }: Publisher, chunk: Chun
 function isWorthShowing(live: Live, { arrays, shownAt }: ChunkRecord, staged: readonly Float32Array[]): boolean {
   const { changeThreshold } = live.host.pace;
   if (changeThreshold === 0 || shownAt <= 0) return true;
-  return exceeds(arrays[HEIGHTS], staged[HEIGHTS], changeThreshold) ||
-    exceeds(arrays[WATER], staged[WATER], changeThreshold);
+  const firstLayer = arrays.length - live.sim.model.shown.length;
+  const counts = (view: number): boolean => view === HEIGHTS || view === WATER || view >= firstLayer;
+  return arrays.some((array, view) => counts(view) && exceeds(array, staged[view], changeThreshold));
 }
 
 function showStaged(live: Live, chunk: ChunkRecord, staged: readonly Float32Array[]): void {

@@ -1,15 +1,16 @@
 /** Chunks in a save: of a whole world, or of one that is stored. */
-import { arrayOf, checkArray, count, optional } from "../../base/checks.ts";
+import { arrayOf, checkArray, count, objectWith, optional, seed } from "../../base/checks.ts";
 import { complete, type Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { HEIGHTS } from "../../processes/view.ts";
 import { checkCells, saveCells, type SavedCells, type Spare, unpackCells } from "../../saves/cells.ts";
 import type { Packed, SaveReader, SaveWriter } from "../../saves/container.ts";
+import { updateEdges } from "../../simulation/frontier/edges.ts";
 import { reserve } from "../../simulation/storage/arena.ts";
 import { seaInGrains } from "../../simulation/storage/cells.ts";
-import { updateEdges } from "../../simulation/frontier/edges.ts";
 import { placeGround } from "../../simulation/storage/ground.ts";
 import { absentIn, checkGround, type Ground } from "../../simulation/storage/terrain.ts";
+import { tileBytesOf } from "../../simulation/storage/tiles.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { settlePlacement } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
@@ -34,7 +35,11 @@ export function* saveChunk(live: Live, chunk: ChunkRecord, writer: SaveWriter): 
 
 /** The ground of a saved chunk that has been checked. It lasts until the queue next needs to unpack one. */
 export function* unpackChunk(live: Live, reader: SaveReader, saved: SavedChunk): Work<Ground> {
-  return openToSea(live, reader, yield* unpackCells(reader, saved, stateOf(live, SPARES).queue));
+  return openToSea(
+    live,
+    reader,
+    yield* unpackCells(reader, saved, { ...live.sim.model, spare: stateOf(live, SPARES).queue }),
+  );
 }
 
 /** Format 1 did not mark where the sea goes on past the edge. Cells that have no rim are looked at afresh for that. */
@@ -48,7 +53,7 @@ function openToSea({ sim }: Live, { version }: SaveReader, ground: Ground): Grou
 /** Checks a saved chunk. Returns its ground and what it shows, which last until the next call. */
 export function readChunk(live: Live, reader: SaveReader, saved: SavedChunk): Ground & Outline {
   chunkCells(live)("chunk", saved);
-  checkCells(saved, reader);
+  checkCells(saved, reader, live.sim.model);
   return unpackAndCheck(live, reader, saved);
 }
 
@@ -57,8 +62,8 @@ export const readOutline = (live: Live, reader: SaveReader, saved: SavedChunk): 
   unpackAndCheck(live, reader, { ...saved, layers: {} });
 
 function unpackAndCheck(live: Live, reader: SaveReader, saved: SavedChunk): Ground & Outline {
-  const ground = complete(unpackCells(reader, saved, stateOf(live, SPARES).calls));
-  checkGround(ground);
+  const ground = complete(unpackCells(reader, saved, { ...live.sim.model, spare: stateOf(live, SPARES).calls }));
+  checkGround(ground, live.sim.model);
   const heights = saved.shown === undefined ? undefined : reader.plane<Float32Array>("shown", saved.shown);
   if (heights) checkArray("shown", heights, [Float32Array, ground.grains.length]);
   return { ...ground, heights, absent: absentIn(ground.grains) };
@@ -73,12 +78,12 @@ export const CHUNKS_PART: SavePart<SavedChunk[]> = {
     arrayOf(chunkCells(live))("chunks", saved);
     if (saved.length > 0) settlePlacement(live);
     const cells = saved.reduce((sum, { columns, rows }) => sum + columns * rows, 0);
-    reserve(sim.arena, cells / (sim.layout.columns * sim.layout.rows) * sim.layout.tileBytes);
+    reserve(sim.arena, cells / (sim.layout.columns * sim.layout.rows) * tileBytesOf(sim));
     const chunks = saved.map((one) => {
       checkFree(live, one);
       const ground = readChunk(live, reader, one);
       complete(placeGround(sim, openToSea(live, reader, ground)));
-      optional(count)("freshPools", one.freshPools);
+      objectWith({ freshPools: optional(count), freshLayers: optional(seed) })("chunk", one);
       return Object.assign(createChunk(live, ground), pastOf({ ...one, edited: one.edited !== false }));
     });
     for (const chunk of chunks) complete(updateEdges(sim, chunk));

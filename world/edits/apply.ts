@@ -2,18 +2,19 @@
 import { inSlices, type Work } from "../../base/work.ts";
 import { grown } from "../../grid/rect.ts";
 import { type Extra, water } from "../../processes/state.ts";
+import { findWalls } from "../../simulation/frontier/edges.ts";
+import { type Simulation, useExtras } from "../../simulation/simulation.ts";
 import {
   addWaterAt,
   type CellVisitor,
   driftAt,
   eachGroundCell,
   floorUnder,
+  indexIn,
   setDrift,
   toField,
 } from "../../simulation/storage/cells.ts";
-import { findWalls } from "../../simulation/frontier/edges.ts";
-import { LAYERS } from "../../simulation/storage/layers.ts";
-import { type Simulation, useExtras } from "../../simulation/simulation.ts";
+import { extrasOf } from "../../simulation/storage/layers.ts";
 import { commit, partsOf } from "../../simulation/storage/tiles.ts";
 import { displacedBy, pushAside } from "./displace.ts";
 import { type Moved, moveMaterial, noneMoved } from "./materials.ts";
@@ -21,8 +22,7 @@ import { type HeightAt, heightsIn, NO_HEIGHTS, type Stroke } from "./stroke.ts";
 
 /** The extra fields that a stroke brings into use. */
 export function extrasFor({ target, isSandy }: Stroke): Extra[] {
-  if (target === "bed" || target === "water") return isSandy ? ["sand"] : [];
-  return [target];
+  return extrasOf({ sand: isSandy || undefined, [target]: true });
 }
 
 /** The heights in and around a stroke as they are now. */
@@ -69,19 +69,20 @@ function* moveGround(sim: Simulation, stroke: Stroke, moved: Moved): Work {
 }
 
 /** Applies a stroke to whatever ground is loaded under it, and adds the grains that it moves to `moved`. */
-export function applyStroke(sim: Simulation, stroke: Stroke, moved: Moved = noneMoved()): Work {
+export function* applyStroke(sim: Simulation, stroke: Stroke, moved: Moved = noneMoved()): Work {
   const { target, valueAt } = stroke;
-  useExtras(sim, extrasFor(stroke));
-  if (target === "bed") return moveGround(sim, stroke, moved);
+  yield* useExtras(sim, extrasFor(stroke));
+  if (target === "bed") return yield* moveGround(sim, stroke, moved);
   if (target === "water") {
-    return changeCells(sim, stroke, (i, j, at) => {
+    return yield* changeCells(sim, stroke, (i, j, at) => {
       sim.water.edits += addWaterAt(sim, at, valueAt(i, j, 0, NO_HEIGHTS));
     });
   }
-  const toMask = toField(sim, LAYERS[target].field);
-  return changeCells(sim, stroke, (i, j, at) => {
+  const { field } = sim.model.layers[target];
+  yield* changeCells(sim, stroke, (i, j, at) => {
     const { floats } = sim.arena;
+    const cell = indexIn(sim, at, field);
     // Adding 0 turns -0 into 0, which the hash would tell apart.
-    floats[at + toMask] = valueAt(i, j, floats[at + toMask], NO_HEIGHTS) + 0;
+    floats[cell] = valueAt(i, j, floats[cell], NO_HEIGHTS) + 0;
   });
 }

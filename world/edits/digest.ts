@@ -17,17 +17,18 @@ import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import { clamp, mix } from "../../grid/math.ts";
 import { copyCells, type Rect, union } from "../../grid/rect.ts";
 import { eachRow } from "../../grid/resample.ts";
+import type { Model } from "../../processes/model.ts";
 import { SLICE_CELLS } from "../../simulation/storage/cells.ts";
-import { LAYERS, MASKS } from "../../simulation/storage/layers.ts";
+import { masksOf } from "../../simulation/storage/layers.ts";
 import { LARGEST_CHUNK } from "../options/rules.ts";
 import { type Material, MATERIALS } from "./edit.ts";
 import { type HeightAt, meanAround, NO_HEIGHTS, type Stroke } from "./stroke.ts";
 
 /** What has been done to a target, to one material, or by smoothing. */
-type Kind = Stroke["target"] | Material | "smooth";
+type Kind = string;
 
-/** In the order that they are applied. */
-const KINDS: readonly Kind[] = ["smooth", "bed", ...MATERIALS.toReversed(), "water", ...MASKS];
+/** In the order that they are applied. Layers that can be painted come after them. */
+const KINDS: readonly Kind[] = ["smooth", "bed", ...MATERIALS.toReversed(), "water"];
 
 /** What the edits of one kind leave of a cell that held 0, and how much more of one that held `PROBE`, as a share of that. */
 interface Effect {
@@ -49,17 +50,17 @@ const MOST_SMOOTHINGS = 32;
 const LARGEST = 2 ** 60;
 
 /** The rule for a digest from a save. */
-export const DIGEST: Check = (name, value) => {
+export const digestRule = (model: Model): Check => (name, value) => {
   const side = wholeBetween(1, LARGEST_CHUNK);
   const plane: Check = (name, values) => {
     checkArray(name, values, [Float64Array, (value as Rect).columns * (value as Rect).rows]);
     checkRange(name, values as Float64Array, [-LARGEST, LARGEST]);
   };
-  const effects = arrayOf(objectWith({ kind: oneOf(KINDS), offsets: plane, slopes: plane }));
+  const effects = arrayOf(objectWith({ kind: oneOf([...KINDS, ...masksOf(model)]), offsets: plane, slopes: plane }));
   objectWith({ x: seed, y: seed, columns: side, rows: side, effects })(name, value);
 };
 
-const indexIn = ({ x, y, columns }: Rect, i: number, j: number): number => (j - y) * columns + i - x;
+const cellIn = ({ x, y, columns }: Rect, i: number, j: number): number => (j - y) * columns + i - x;
 const isGround = (kind: Kind): boolean => kind === "bed" || MATERIALS.includes(kind as Material);
 
 function blank(kind: Kind, { columns, rows }: Rect): Effect {
@@ -68,7 +69,7 @@ function blank(kind: Kind, { columns, rows }: Rect): Effect {
 
 function eachCell(cells: Rect, rect: Rect, each: (i: number, j: number, cell: number) => void): Work {
   return eachRow(cells, (row) => {
-    for (let i = cells.x; i < cells.x + cells.columns; i++) each(i, cells.y + row, indexIn(rect, i, cells.y + row));
+    for (let i = cells.x; i < cells.x + cells.columns; i++) each(i, cells.y + row, cellIn(rect, i, cells.y + row));
   }, SLICE_CELLS);
 }
 
@@ -76,7 +77,7 @@ function eachCell(cells: Rect, rect: Rect, each: (i: number, j: number, cell: nu
 function* addSmoothing({ rect: cells, valueAt }: Stroke, { effects, ...rect }: Digest, smoothing: Effect): Work {
   for (const { offsets } of effects.filter(({ kind }) => isGround(kind))) {
     const before = offsets.slice();
-    const heightAt: HeightAt = (i, j) => i >= rect.x && i < rect.x + rect.columns ? before[indexIn(rect, i, j)] : NaN;
+    const heightAt: HeightAt = (i, j) => i >= rect.x && i < rect.x + rect.columns ? before[cellIn(rect, i, j)] : NaN;
     yield* eachCell(cells, rect, (i, j, cell) => {
       offsets[cell] = valueAt(i, j, before[cell], heightAt);
     });
@@ -116,7 +117,8 @@ export function* digestOf(strokes: readonly Stroke[], earlier?: Digest): Work<Di
   const { x, y, columns, rows } = strokes.map(({ rect }) => rect).reduce(union, earlier ?? strokes[0].rect);
   const rect = { x, y, columns, rows };
   const used = [...strokes.map(kindOf), ...earlier?.effects.map(({ kind }) => kind) ?? []];
-  const digest = { ...rect, effects: KINDS.filter((kind) => used.includes(kind)).map((kind) => blank(kind, rect)) };
+  const kinds = [...new Set([...KINDS, ...used.sort()])].filter((kind) => used.includes(kind));
+  const digest = { ...rect, effects: kinds.map((kind) => blank(kind, rect)) };
   const effectOf = (wanted: Kind): Effect => digest.effects.find(({ kind }) => kind === wanted)!;
   for (const { kind, offsets, slopes } of earlier?.effects ?? []) {
     copyCells([offsets, earlier!], [effectOf(kind).offsets, rect]);
@@ -130,9 +132,9 @@ export function* digestOf(strokes: readonly Stroke[], earlier?: Digest): Work<Di
 }
 
 /** The strokes that have one effect. */
-function strokesFor(rect: Rect, { kind, offsets, slopes }: Effect): Stroke[] {
-  const offsetAt = (i: number, j: number): number => offsets[indexIn(rect, i, j)];
-  const slopeAt = (i: number, j: number): number => slopes[indexIn(rect, i, j)];
+function strokesFor(rect: Rect, { kind, offsets, slopes }: Effect, { layers }: Model): Stroke[] {
+  const offsetAt = (i: number, j: number): number => offsets[cellIn(rect, i, j)];
+  const slopeAt = (i: number, j: number): number => slopes[cellIn(rect, i, j)];
   const valueAt: Stroke["valueAt"] = (i, j, old) => old * slopeAt(i, j) + offsetAt(i, j);
   if (kind === "water") {
     return [{ rect, target: kind, valueAt: (i, j) => slopeAt(i, j) - 1 }, { rect, target: kind, valueAt: offsetAt }];
@@ -147,8 +149,13 @@ function strokesFor(rect: Rect, { kind, offsets, slopes }: Effect): Stroke[] {
         Math.round(mix(old, meanAround(i, j, heightAt), clamp(offsetAt(i, j) - pass, 0, 1))),
     }));
   }
-  const mask = MASKS.find((name) => name === kind);
-  if (mask) return [{ rect, target: mask, valueAt: (...cell) => clamp(valueAt(...cell), ...LAYERS[mask].stored) }];
+  if (!isGround(kind)) {
+    return [{
+      rect,
+      target: kind,
+      valueAt: (...cell) => clamp(valueAt(...cell), ...layers[kind].stored),
+    }];
+  }
   return [{
     rect,
     target: "bed",
@@ -159,4 +166,5 @@ function strokesFor(rect: Rect, { kind, offsets, slopes }: Effect): Stroke[] {
 }
 
 /** The strokes that do what a digest's edits would have. */
-export const strokesOf = ({ effects, ...rect }: Digest): Stroke[] => effects.flatMap((one) => strokesFor(rect, one));
+export const strokesOf = ({ effects, ...rect }: Digest, model: Model): Stroke[] =>
+  effects.flatMap((one) => strokesFor(rect, one, model));

@@ -17,9 +17,12 @@ import {
 import { HEIGHT_LIMIT, heightLimit } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { stir } from "../../grid/noise.ts";
-import { LAYERS, type MaskName, MASKS } from "../../simulation/storage/layers.ts";
+import type { Model } from "../../processes/model.ts";
+import type { MaskLayer } from "../../processes/process.ts";
+import { type MaskName, masksOf } from "../../simulation/storage/layers.ts";
 import type { Timing } from "../changes.ts";
-import type { Lattice } from "../placement.ts";
+import type { Live } from "../live.ts";
+import { type Lattice, latticeOf } from "../placement.ts";
 
 /** A round brush, in world units. */
 export interface Brush extends Point, Timing {
@@ -37,17 +40,38 @@ export const MATERIALS = ["sand", "soil", "rock"] as const;
 export type Material = typeof MATERIALS[number];
 
 /** An edit that a world has accepted, as plain data to send, replay or undo. Its `id` is the same on every machine. */
-export type MadeEdit = Edit & { atTick: number; id: number };
+export type MadeEdit<Layer extends string = never> = Edit<Layer> & { atTick: number; id: number };
 
-/** A change to the ground, the water or a mask. Heights and depths are in height units, and volumes in those times square world units. */
-export type Edit =
+/**
+ * A change to the ground, the water, a mask or a `Layer` of some process. Heights and depths are in height units, and volumes in
+ * those times square world units.
+ */
+export type Edit<Layer extends string = never> =
   | Brush & { kind: "raise" | "lower"; amount: number; material?: Material }
   | Brush & { kind: "dump"; volume: number; material: Material }
   | Brush & { kind: "flatten"; height: number; strength?: number }
   | Brush & { kind: "smooth"; strength?: number }
   | Brush & { kind: "water"; amount: number }
-  | Brush & { kind: MaskName; value: number }
-  | Point & Timing & { kind: "set"; columns: number; rows: number; heights: ArrayLike<number> };
+  | Brush & { kind: MaskName | Layer; value: number }
+  | Patch & { heights: ArrayLike<number> }
+  | Patch & { layer: MaskName | Layer; values: ArrayLike<number> };
+
+/** A rectangle whose cells are each to be given a value. */
+interface Patch extends Point, Timing {
+  kind: "set";
+  columns: number;
+  rows: number;
+}
+
+/** The values that such an edit gives. */
+export const valuesOf = (edit: Edit & { kind: "set" }): ArrayLike<number> =>
+  "layer" in edit ? edit.values : edit.heights;
+
+/** A lattice, and the layers that lie on it. */
+export type Canvas = Lattice & Pick<Model, "layers">;
+
+/** A world's. */
+export const canvasOf = (live: Live): Canvas => ({ ...latticeOf(live), layers: live.sim.model.layers });
 
 type OwnRules = Record<string, Check>;
 
@@ -56,20 +80,27 @@ const MOST_CELLS = 2 ** 24;
 
 const SHARE = optional(between(0, 1));
 const BRUSH = { radius: notNegative, to: optional(point), feather: SHARE };
-const MASK_RULES = MASKS.map((name) => [name, { ...BRUSH, value: between(0, LAYERS[name].max) }]);
 
-const OWN_RULES: Record<Edit["kind"], OwnRules> = {
+const OWN_RULES: Record<string, OwnRules> = {
   raise: { ...BRUSH, amount: finite, material: optional(oneOf(MATERIALS)) },
   lower: { ...BRUSH, amount: finite, material: optional(oneOf(MATERIALS)) },
   dump: { ...BRUSH, volume: notNegative, material: oneOf(MATERIALS) },
   flatten: { ...BRUSH, height: finite, strength: SHARE },
   smooth: { ...BRUSH, strength: SHARE },
   water: { ...BRUSH, amount: finite },
-  ...Object.fromEntries(MASK_RULES) as Record<MaskName, OwnRules>,
   set: { columns: size, rows: size, heights: anObject },
 };
 
-const KIND = oneOf(Object.keys(OWN_RULES));
+function rulesFor(edit: Edit, canvas: Canvas): OwnRules {
+  const masks = masksOf(canvas);
+  oneOf([...Object.keys(OWN_RULES), ...masks])("kind", edit.kind);
+  if (edit.kind === "set" && "layer" in edit) {
+    return { columns: size, rows: size, layer: oneOf(masks), values: anObject };
+  }
+  if (edit.kind in OWN_RULES) return OWN_RULES[edit.kind];
+  const { min, max } = canvas.layers[edit.kind] as MaskLayer;
+  return { ...BRUSH, value: between(min, max) };
+}
 
 function checkHeight(name: string, height: number, grain: number): void {
   finite(name, height);
@@ -81,31 +112,38 @@ function checkSpan(columns: number, rows: number): void {
   throw new RangeError(`the edit spans ${columns} by ${rows} cells, past the limit of ${MOST_CELLS}`);
 }
 
-function checkHeights({ columns, rows, heights }: Edit & { kind: "set" }, grain: number): void {
+function checkValues(edit: Edit & { kind: "set" }, canvas: Canvas): void {
+  const { columns, rows } = edit;
+  const values = valuesOf(edit);
+  const name = "layer" in edit ? "values" : "heights";
+  const { min, max } = "layer" in edit
+    ? canvas.layers[edit.layer] as MaskLayer
+    : { min: -HEIGHT_LIMIT * canvas.grain, max: HEIGHT_LIMIT * canvas.grain };
   checkSpan(columns, rows);
-  if (heights.length !== columns * rows) {
-    throw new RangeError(`heights must have ${columns * rows} values, one a cell, but its length is ${heights.length}`);
+  if (values.length !== columns * rows) {
+    throw new RangeError(`${name} must have ${columns * rows} values, one a cell, but its length is ${values.length}`);
   }
-  for (let i = 0; i < heights.length; i++) {
-    const sound = typeof heights[i] === "number" && Math.abs(heights[i]) <= HEIGHT_LIMIT * grain;
-    if (!sound) checkHeight(`heights[${i}]`, heights[i], grain);
+  for (let i = 0; i < values.length; i++) {
+    if (typeof values[i] === "number" && values[i] >= min && values[i] <= max) continue;
+    if (name === "heights") checkHeight(`heights[${i}]`, values[i], canvas.grain);
+    between(min, max)(`values[${i}]`, values[i]);
   }
 }
 
 /** Throws unless an edit is sound, and within the limits of a lattice. */
-export function checkEdit(edit: Edit, { grain, cellSize }: Lattice): void {
+export function checkEdit(edit: Edit, canvas: Canvas): void {
+  const { grain, cellSize } = canvas;
   anObject("edit", edit);
-  KIND("kind", edit.kind);
   const rules = {
     kind: later,
     x: finite,
     y: finite,
-    ...OWN_RULES[edit.kind],
+    ...rulesFor(edit, canvas),
     atTick: optional(count),
     id: optional(count),
   };
   checkFields(edit, rules as unknown as Rules<Edit>);
-  if (edit.kind === "set") return checkHeights(edit, grain);
+  if (edit.kind === "set") return checkValues(edit, canvas);
   if (edit.kind === "flatten") checkHeight("height", edit.height, grain);
   if (edit.kind === "raise" || edit.kind === "lower" || edit.kind === "water") {
     checkHeight("amount", edit.amount, grain);
@@ -122,7 +160,7 @@ export function checkEdit(edit: Edit, { grain, cellSize }: Lattice): void {
 /** A copy of a sound edit that survives JSON, with no tick and no id. */
 export function copyOf({ atTick: _, id: _id, ...edit }: Edit & { id?: number }): Edit {
   const copy = Object.fromEntries(Object.entries(edit).filter(([, value]) => value !== undefined)) as Edit;
-  if (copy.kind === "set") return { ...copy, heights: Array.from(copy.heights) };
+  if (copy.kind === "set") return { ...copy, ["layer" in copy ? "values" : "heights"]: Array.from(valuesOf(copy)) };
   return copy.to ? { ...copy, to: { x: copy.to.x, y: copy.to.y } } : copy;
 }
 

@@ -1,15 +1,16 @@
 /** Edits as changes to a world. */
 import { checkOptions, flag, objectWith } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
+import type { LayerOf, Process } from "../../processes/process.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import { submit, type Timing, TIMING_RULES } from "../changes.ts";
 import { chunksOf, loadedIn } from "../chunks/chunks.ts";
-import { type ErosionHandle, liveOf } from "../handle.ts";
+import { liveOf, type Running } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
-import { checkCellSize, latticeOf } from "../placement.ts";
+import { checkCellSize } from "../placement.ts";
 import { extrasFor } from "./apply.ts";
 import { claimsOf } from "./claims.ts";
-import { checkEdit, copyOf, type Edit, idOf, type MadeEdit } from "./edit.ts";
+import { canvasOf, checkEdit, copyOf, type Edit, idOf, type MadeEdit, valuesOf } from "./edit.ts";
 import { applyAndRecord, beginDeed, historyOf } from "./history.ts";
 import { isPastGround, pendingOf, wait } from "./pending.ts";
 import { endPreview, type Preview, startPreview } from "./preview.ts";
@@ -40,11 +41,11 @@ export const EDIT: ChangeKind<"edit", { edit: Edit; preview: boolean }, { id: nu
   check(live, data): void {
     objectWith({ preview: flag })("edit", data);
     checkCellSize(live);
-    checkEdit(data.edit, latticeOf(live));
-    prepareExtras(live.sim, extrasFor(strokeOf(data.edit, latticeOf(live))));
+    checkEdit(data.edit, canvasOf(live));
+    prepareExtras(live.sim, extrasFor(strokeOf(data.edit, canvasOf(live))));
   },
   preview(live, { edit, preview }, tick) {
-    const stroke = strokeOf(edit, latticeOf(live));
+    const stroke = strokeOf(edit, canvasOf(live));
     // How deep a spade gets is not known until it meets the rock.
     const isLimited = edit.kind === "lower" && (edit.material ?? "rock") !== "rock";
     const isVisible = stroke.target === "bed" && !isLimited || stroke.target === "water";
@@ -53,8 +54,8 @@ export const EDIT: ChangeKind<"edit", { edit: Edit; preview: boolean }, { id: nu
     return { id, preview: preview && isVisible ? startPreview(live, edit, stroke) : undefined };
   },
   *apply(live, { edit }, { id, preview }): Work {
-    const stroke = strokeOf(edit, latticeOf(live));
-    beginDeed(live, id, edit.kind === "set" && isPastGround(live, stroke.rect) ? edit.heights.length : 0);
+    const stroke = strokeOf(edit, canvasOf(live));
+    beginDeed(live, id, edit.kind === "set" && isPastGround(live, stroke.rect) ? valuesOf(edit).length : 0);
     yield* applyAndRecord(live, id, stroke, loadedIn(chunksOf(live), stroke.rect));
     yield* wait(live, stroke.rect, { id, edit });
     claimsOf(live).edit.delete(id);
@@ -63,13 +64,18 @@ export const EDIT: ChangeKind<"edit", { edit: Edit; preview: boolean }, { id: nu
 };
 
 /**
- * Changes the ground, the water or a mask. What reaches past the loaded ground is there when the rest loads. Returns the
+ * Changes the ground, the water, a mask or a layer of some process. What reaches past the loaded ground is there when the rest loads. Returns the
  * edit with its tick and an id, as plain data to send, replay or undo.
  */
-export function editTerrain(erosion: ErosionHandle, edit: Edit, options: EditOptions = {}): MadeEdit {
+export function editTerrain<P extends Process = never>(
+  erosion: Running<P>,
+  change: Edit<LayerOf<P>>,
+  options: EditOptions = {},
+): MadeEdit<LayerOf<P>> {
+  const edit = change as Edit;
   const live = liveOf(erosion);
   checkCellSize(live);
-  checkEdit(edit, latticeOf(live));
+  checkEdit(edit, canvasOf(live));
   const given = checkOptions(options, { ...TIMING_RULES, preview: flag });
   const { atTick = edit.atTick, preview = atTick === undefined } = given;
   const { tick, shown } = submit(live, EDIT, { data: { edit: copyOf(edit), preview }, timing: { atTick } });

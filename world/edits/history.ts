@@ -2,16 +2,17 @@
 import { arrayOf, count, objectWith, optional, orNull, seed } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { intersection, isEmpty, overlaps } from "../../grid/rect.ts";
+import { useExtras } from "../../simulation/simulation.ts";
 import { markChanged } from "../chunks/changed.ts";
 import { type ChunkRecord, chunksOf } from "../chunks/chunks.ts";
 import { showMasks } from "../chunks/masks.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import type { SavePart } from "../save_part.ts";
-import { applyStroke } from "./apply.ts";
+import { applyStroke, extrasFor } from "./apply.ts";
 import { dropClaims } from "./claims.ts";
 import { type Moved, noneMoved } from "./materials.ts";
 import type { Stroke } from "./stroke.ts";
-import { beginTrace, bytesOf, TRACE, type Trace } from "./traces.ts";
+import { beginTrace, bytesOf, type Trace, traceRule } from "./traces.ts";
 
 /** An edit that has taken effect. It is replaced and never changed, as marks share it. */
 export interface Deed {
@@ -92,6 +93,7 @@ export function* applyAndRecord(live: Live, id: number, stroke: Stroke, chunks: 
   const under = chunks.filter((chunk) => !isEmpty(intersection(chunk, stroke.rect)));
   const begun: Work<Trace>[] = [];
   const [moved, extras] = [noneMoved(), sim.extras];
+  yield* useExtras(sim, extrasFor(stroke));
   for (const chunk of mostBytesOf(live) > 0 ? under : []) {
     begun.push(yield* beginTrace(sim, intersection(chunk, stroke.rect), stroke));
   }
@@ -131,7 +133,12 @@ export const HISTORY_PART: SavePart<Deed[]> = {
   load(live, packed, reader): void {
     const saved = reader.unpacked("history", packed);
     const moved = objectWith({ sand: seed, soil: seed, rock: seed });
-    const deed = objectWith({ id: count, moved, traces: orNull(arrayOf(TRACE)), waiting: optional(count) });
+    const deed = objectWith({
+      id: count,
+      moved,
+      traces: orNull(arrayOf(traceRule(live.sim))),
+      waiting: optional(count),
+    });
     if (!reader.isTrusted) arrayOf(deed)("history", saved);
     live.features.delete(HISTORY);
     for (const deed of saved) {

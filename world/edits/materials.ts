@@ -2,12 +2,13 @@
  * Sand, soil and rock, in terms of a cell's layers. Sand is its deposits. Soil is what is left of `soilDepth` once its wear
  * is taken away, so dumping soil lowers the wear. Rock is harder the more it is worn, so dumping rock raises it.
  */
-import { GRAINS_PER_CELL, HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
+import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import { clamp } from "../../grid/math.ts";
-import { deposits, EXTRA, wear } from "../../processes/state.ts";
-import { setGround, toField } from "../../simulation/storage/cells.ts";
 import { grainOf } from "../../processes/options.ts";
+import { DUMPED_ROCK } from "../../processes/sediment/rock.ts";
+import { deposits, EXTRA, wear } from "../../processes/state.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
+import { extraAt, indexIn, setGround, toField } from "../../simulation/storage/cells.ts";
 import type { Material } from "./edit.ts";
 import type { Stroke } from "./stroke.ts";
 
@@ -17,11 +18,8 @@ export type Moved = Record<Material, number>;
 /** Nothing moved yet. */
 export const noneMoved = (): Moved => ({ sand: 0, soil: 0, rock: 0 });
 
-/** Dumped rock is as hard as bedrock this far below the soil, once it is a sixteenth as thick. */
-const ROCK = { depth: 4 * GRAINS_PER_CELL, perGrain: 16 };
-
 function soilDepthAt(sim: Simulation, at: number): number {
-  const hardness = sim.extras.includes("hardness") ? sim.arena.floats[at + toField(sim, EXTRA.hardness)] : 0;
+  const hardness = extraAt(sim, at, "hardness");
   return Math.round(Math.min(HEIGHT_LIMIT, sim.physics.soilDepth / grainOf(sim.physics)) * (1 - hardness));
 }
 
@@ -62,7 +60,10 @@ function dump(sim: Simulation, at: number, depth: number, { material }: Stroke, 
     // What it buries is no longer loose.
     const buried = Math.min(ints[loose], added);
     ints[loose] -= buried;
-    const asRock = Math.min(Math.max(wearBefore, soilDepth + ROCK.depth), wearBefore + ROCK.perGrain * added);
+    const asRock = Math.min(
+      Math.max(wearBefore, soilDepth + DUMPED_ROCK.depth),
+      wearBefore + DUMPED_ROCK.perGrain * added,
+    );
     const asSoil = Math.min(wearBefore, soilDepth) - added - buried;
     ints[worn] = clamp(material === "rock" ? asRock : asSoil, -2 * HEIGHT_LIMIT, 2 * HEIGHT_LIMIT);
   }
@@ -76,7 +77,7 @@ export function moveMaterial(
   { stroke, height, moved }: { stroke: Stroke; height: number; moved: Moved },
 ): number {
   const rise = height - sim.arena.ints[at];
-  if (stroke.isSandy) sim.arena.floats[at + toField(sim, EXTRA.sand)] = 1;
+  if (stroke.isSandy) sim.arena.floats[indexIn(sim, at, EXTRA.sand)] = 1;
   if (rise === 0) return 0;
   return (rise > 0 ? dump : dig)(sim, at, Math.abs(rise), stroke, moved);
 }

@@ -5,14 +5,13 @@ import { blockKey, blocksOf, intersection, isEmpty, positionsIn, type Rect } fro
 import { enqueue } from "../changes.ts";
 import { type ChunkRecord, chunksOf, keyOf } from "../chunks/chunks.ts";
 import { type ChangeKind, type Feature, type Live, stateOf } from "../live.ts";
-import { latticeOf } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
-import { DIGEST, type Digest, digestOf, strokesOf } from "./digest.ts";
-import { checkEdit, type Edit } from "./edit.ts";
+import { type Digest, digestOf, digestRule, strokesOf } from "./digest.ts";
+import { canvasOf, checkEdit, type Edit } from "./edit.ts";
 import { applyAndRecord, forgetChunk, historyOf } from "./history.ts";
 import { type Stroke, strokeOf } from "./stroke.ts";
 import { takeBack } from "./take_back.ts";
-import { TRACE, type Trace } from "./traces.ts";
+import { type Trace, traceRule } from "./traces.ts";
 
 /** An edit to apply, a digest of many, or a trace to take back. */
 type Item = { readonly id: number; readonly edit: Edit } | { readonly digest: Digest } | { readonly trace: Trace };
@@ -56,7 +55,7 @@ function dropItem({ places, edits }: Pending, place: Waiting, item: Item): void 
 
 /** The strokes of an edit or a digest, cut down to some cells. */
 function strokesIn(live: Live, item: Exclude<Item, { trace: Trace }>, cells: Rect): Stroke[] {
-  const strokes = "edit" in item ? [strokeOf(item.edit, latticeOf(live))] : strokesOf(item.digest);
+  const strokes = "edit" in item ? [strokeOf(item.edit, canvasOf(live))] : strokesOf(item.digest, live.sim.model);
   const cut = strokes.map((stroke) => ({ ...stroke, rect: intersection(stroke.rect, cells) }));
   return cut.filter(({ rect }) => !isEmpty(rect));
 }
@@ -101,7 +100,7 @@ const PENDING: Feature<Pending> = {
     const early = [...pending.places.values()].flatMap(({ items }) => [...items]).filter((item) => "edit" in item);
     clear(pending);
     for (const item of early) {
-      for (const at of placesPastGround(live, strokeOf(item.edit, latticeOf(live)).rect)) addItem(pending, at, item);
+      for (const at of placesPastGround(live, strokeOf(item.edit, canvasOf(live)).rect)) addItem(pending, at, item);
     }
   },
   broughtForward: (live) => void enqueue(live, FORGET_EDITS, { data: null }),
@@ -169,10 +168,10 @@ export function stopWaiting(live: Live, id: number): void {
 }
 
 function itemRule(live: Live): Check {
-  const edit = objectWith({ id: count, edit: (_, edit) => checkEdit(edit as Edit, latticeOf(live)) });
+  const edit = objectWith({ id: count, edit: (_, edit) => checkEdit(edit as Edit, canvasOf(live)) });
   return (name, item) => {
-    if ("trace" in Object(item)) objectWith({ trace: TRACE })(name, item);
-    if ("digest" in Object(item)) objectWith({ digest: DIGEST })(name, item);
+    if ("trace" in Object(item)) objectWith({ trace: traceRule(live.sim) })(name, item);
+    if ("digest" in Object(item)) objectWith({ digest: digestRule(live.sim.model) })(name, item);
     if ("edit" in Object(item) || !("trace" in Object(item) || "digest" in Object(item))) edit(name, item);
   };
 }

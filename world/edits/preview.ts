@@ -4,14 +4,14 @@ import { fromGrains, toGrains } from "../../grid/fixed_point.ts";
 import { grown, intersection, overlaps, type Rect } from "../../grid/rect.ts";
 import { eachRow } from "../../grid/resample.ts";
 import { HEIGHTS, WATER } from "../../processes/view.ts";
+import { SLICE_CELLS } from "../../simulation/storage/cells.ts";
 import { markChanged } from "../chunks/changed.ts";
 import { type ChunkRecord, chunksIn, chunksOf, SHOW_AGAIN } from "../chunks/chunks.ts";
 import { isPublishing, publisherOf } from "../chunks/publish.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { latticeOf } from "../placement.ts";
-import { SLICE_CELLS } from "../../simulation/storage/cells.ts";
 import { displacedBy } from "./displace.ts";
-import type { Edit } from "./edit.ts";
+import { canvasOf, type Edit } from "./edit.ts";
 import { type HeightAt, heightsIn, NO_HEIGHTS, type Stroke, strokeOf } from "./stroke.ts";
 
 /** An edit that the chunks show early. */
@@ -92,7 +92,7 @@ const PREVIEWS: Feature<Set<Preview>> = {
     return previews;
   },
   placed(live, previews): void {
-    for (const preview of previews) preview.stroke = strokeOf(preview.edit, latticeOf(live));
+    for (const preview of previews) preview.stroke = strokeOf(preview.edit, canvasOf(live));
   },
 };
 

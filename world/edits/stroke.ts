@@ -2,9 +2,9 @@
 import { GRAINS_PER_CELL, HEIGHT_LIMIT, toGrains } from "../../grid/fixed_point.ts";
 import { clamp, ease, hypot, mix } from "../../grid/math.ts";
 import { grown, positionsIn, type Rect } from "../../grid/rect.ts";
-import { LAYERS, type MaskName } from "../../simulation/storage/layers.ts";
+import type { MaskLayer } from "../../processes/process.ts";
 import { inCells, type Lattice } from "../placement.ts";
-import type { Brush, Edit, Material } from "./edit.ts";
+import { type Brush, type Canvas, type Edit, type Material, valuesOf } from "./edit.ts";
 
 /** The height of a cell in grains from before the edit, or NaN where there is no ground. */
 export type HeightAt = (i: number, j: number) => number;
@@ -12,7 +12,8 @@ export type HeightAt = (i: number, j: number) => number;
 /** An edit in cells and grains. */
 export interface Stroke {
   readonly rect: Rect;
-  readonly target: "bed" | "water" | MaskName;
+  /** The bed, the water or a layer that can be painted, by name. */
+  readonly target: string;
   /** Whether loose ground is to be dumped sand, all over its rectangle. */
   readonly isSandy?: boolean;
   /** What it dumps, or the hardest that it digs. */
@@ -57,7 +58,7 @@ export function meanAround(i: number, j: number, heightAt: HeightAt): number {
 /** What a brush does where it is at full strength, and how it fades unless the edit says. */
 type Effect = Omit<Stroke, "rect"> & { readonly feather: number };
 
-function effectOf(edit: Exclude<Edit, { kind: "set" | "dump" }>, grain: number): Effect {
+function effectOf(edit: Exclude<Edit, { kind: "set" | "dump" }>, { grain, layers }: Canvas): Effect {
   switch (edit.kind) {
     case "raise":
     case "lower":
@@ -75,18 +76,19 @@ function effectOf(edit: Exclude<Edit, { kind: "set" | "dump" }>, grain: number):
       return { target: "bed", feather: SOFT, looksAround: true, valueAt };
     }
     default: {
-      const stored = edit.value - LAYERS[edit.kind].usual;
+      const stored = edit.value - (layers[edit.kind] as MaskLayer).usual;
       return { target: edit.kind, feather: FIRM, valueAt: () => stored };
     }
   }
 }
 
-function rectangleStroke(edit: Edit & { kind: "set" }, lattice: Lattice): Stroke {
+function rectangleStroke(edit: Edit & { kind: "set" }, lattice: Canvas): Stroke {
   const first = inCells(edit, lattice);
   const rect = { x: Math.round(first.x), y: Math.round(first.y), columns: edit.columns, rows: edit.rows };
-  const valueAt = (i: number, j: number): number =>
-    toGrains(edit.heights[(j - rect.y) * rect.columns + i - rect.x], lattice.grain);
-  return { rect, target: "bed", valueAt };
+  const given = (i: number, j: number): number => valuesOf(edit)[(j - rect.y) * rect.columns + i - rect.x];
+  if (!("layer" in edit)) return { rect, target: "bed", valueAt: (i, j) => toGrains(given(i, j), lattice.grain) };
+  const { usual } = lattice.layers[edit.layer] as MaskLayer;
+  return { rect, target: edit.layer, valueAt: (i, j) => given(i, j) - usual };
 }
 
 /** The raise that adds a dump's volume. */
@@ -108,10 +110,10 @@ function spreadOf(edit: Edit, grain: number): number {
 }
 
 /** A sound edit, on a lattice. */
-export function strokeOf(edit: Edit, lattice: Lattice): Stroke {
+export function strokeOf(edit: Edit, lattice: Canvas): Stroke {
   if (edit.kind === "set") return rectangleStroke(edit, lattice);
   if (edit.kind === "dump") return strokeOf(raiseOf(edit, lattice), lattice);
-  const { target, looksAround, feather, valueAt: fullValueAt } = effectOf(edit, lattice.grain);
+  const { target, looksAround, feather, valueAt: fullValueAt } = effectOf(edit, lattice);
   const { rect, weightAt } = footprintOf(edit, lattice, edit.feather ?? feather);
   const valueAt: Stroke["valueAt"] = (i, j, old, heightAt) => {
     const weight = weightAt(i, j);

@@ -5,9 +5,9 @@
 import type { Work } from "../../base/work.ts";
 import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import { clamp } from "../../grid/math.ts";
-import { addWaterAt, driftAt, setDrift, toField } from "../../simulation/storage/cells.ts";
-import { extrasOf, type LayerName, LAYERS } from "../../simulation/storage/layers.ts";
 import { type Simulation, useExtras } from "../../simulation/simulation.ts";
+import { addWaterAt, driftAt, indexIn, setDrift } from "../../simulation/storage/cells.ts";
+import { extrasOf } from "../../simulation/storage/layers.ts";
 import { commit, partsOf, wordsOf } from "../../simulation/storage/tiles.ts";
 import { applyStroke } from "./apply.ts";
 import { eachCellOf, type Trace } from "./traces.ts";
@@ -37,25 +37,25 @@ function* removalOf(sim: Simulation, trace: Trace, raised: ArrayLike<number>): W
 }
 
 /** What each cell of a layer is to hold, once `takenFrom` has been taken from it. */
-function* valuesLess(sim: Simulation, trace: Trace, name: LayerName, takenFrom: (cell: number) => number): Work<Layer> {
-  const { field, stored } = LAYERS[name];
+function* valuesLess(sim: Simulation, trace: Trace, name: string, takenFrom: (cell: number) => number): Work<Layer> {
+  const { field, stored } = sim.model.layers[name];
   const values = new Float64Array(trace.columns * trace.rows);
   yield* eachCellOf(sim, trace, (at, cell) => {
-    values[cell] = clamp(wordsOf(sim, field)[at + toField(sim, field)] - takenFrom(cell), ...stored);
+    values[cell] = clamp(wordsOf(sim, field)[indexIn(sim, at, field)] - takenFrom(cell), ...stored);
   });
   return { name, values };
 }
 
 interface Layer {
-  readonly name: LayerName;
+  readonly name: string;
   readonly values: Float64Array;
 }
 
 function writeLayer(sim: Simulation, trace: Trace, { name, values }: Layer): Work {
-  const { field } = LAYERS[name];
+  const { field } = sim.model.layers[name];
   return eachCellOf(sim, trace, (at, cell) => {
     // Adding 0 turns -0 into 0, which the hash would tell apart.
-    wordsOf(sim, field)[at + toField(sim, field)] = values[cell] + 0;
+    wordsOf(sim, field)[indexIn(sim, at, field)] = values[cell] + 0;
   });
 }
 
@@ -80,7 +80,7 @@ function* takeBackGround(sim: Simulation, trace: Trace, raised: ArrayLike<number
 /** Takes away what a trace added, and leaves what has happened since. */
 export function* takeBack(sim: Simulation, trace: Trace): Work {
   const { bed: raised, water: poured, deposits: _, wear: _wear, ...painted } = trace.added;
-  useExtras(sim, extrasOf(painted));
+  yield* useExtras(sim, extrasOf(painted));
   if (raised) yield* takeBackGround(sim, trace, raised);
   if (poured) {
     yield* eachCellOf(sim, trace, (at, cell) => {
@@ -88,7 +88,7 @@ export function* takeBack(sim: Simulation, trace: Trace): Work {
     });
   }
   for (const [name, added] of Object.entries(painted)) {
-    yield* writeLayer(sim, trace, yield* valuesLess(sim, trace, name as LayerName, (cell) => added[cell]));
+    yield* writeLayer(sim, trace, yield* valuesLess(sim, trace, name, (cell) => added[cell]));
   }
   for (const { tile } of partsOf(sim, trace)) commit(sim, tile);
 }

@@ -3,44 +3,41 @@ import { type Check, checkArray, objectWith, oneOf, seed, wholeBetween } from ".
 import type { Work } from "../../base/work.ts";
 import { NOWHERE, type Rect, union } from "../../grid/rect.ts";
 import { eachRow } from "../../grid/resample.ts";
-import type { Numeric } from "../../kernels/expression.ts";
+import { CORE_MODEL } from "../../processes/model.ts";
 import { bed } from "../../processes/state.ts";
-import { driftAt, eachGroundCell, toField } from "../../simulation/storage/cells.ts";
-import { LAYER_NAMES, type LayerName, LAYERS } from "../../simulation/storage/layers.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
+import { driftAt, eachGroundCell, indexIn } from "../../simulation/storage/cells.ts";
 import { partsOf, wordsOf } from "../../simulation/storage/tiles.ts";
 import { LARGEST_CHUNK } from "../options/rules.ts";
 import type { Stroke } from "./stroke.ts";
 
-type Name = LayerName | "bed";
 type Values = Int32Array | Float64Array;
 
 /** How much an edit added to some layers, over a rectangle. Layers that it left alone are left out. */
 export interface Trace extends Rect {
-  readonly added: Partial<Record<Name, Values>>;
+  readonly added: Readonly<Record<string, Values>>;
   /** If it moved ground: how far erosion had moved each cell by then, or NaN where that is not known. */
   readonly drift?: Values;
 }
 
-const fieldOf = (name: Name): Numeric => name === "bed" ? bed : LAYERS[name].field;
-const arrayFor = (name: Name): typeof Int32Array | typeof Float64Array =>
-  fieldOf(name).type === "int" ? Int32Array : Float64Array;
+const arrayFor = (name: string): typeof Int32Array | typeof Float64Array =>
+  name === "bed" || CORE_MODEL.layers[name]?.field.type === "int" ? Int32Array : Float64Array;
 
 /** The rule for a trace from a save. */
-export const TRACE: Check = (name, value) => {
+export const traceRule = ({ model }: Simulation): Check => (name, value) => {
   const side = wholeBetween(1, LARGEST_CHUNK);
   objectWith({ x: seed, y: seed, columns: side, rows: side, added: objectWith({}) })(name, value);
   const { columns, rows, added, drift } = value as Trace;
   if (drift !== undefined) checkArray(`${name}.drift`, drift, [Int32Array, columns * rows]);
   for (const [layer, values] of Object.entries(added)) {
-    oneOf(["bed", ...LAYER_NAMES])(`a layer of ${name}`, layer);
-    checkArray(`${name}.added.${layer}`, values, [arrayFor(layer as Name), columns * rows]);
+    oneOf(["bed", ...Object.keys(model.layers)])(`a layer of ${name}`, layer);
+    checkArray(`${name}.added.${layer}`, values, [arrayFor(layer), columns * rows]);
     if (!values.every(Number.isFinite)) throw new RangeError(`${name}.added.${layer} must be finite`);
   }
 };
 
-const namesIn = (traces: readonly Trace[]): Name[] =>
-  [...new Set(traces.flatMap(({ added }) => Object.keys(added) as Name[]))].sort();
+const namesIn = (traces: readonly Trace[]): string[] =>
+  [...new Set(traces.flatMap(({ added }) => Object.keys(added)))].sort();
 
 /** The bytes that an edit's traces count as: those that they would hold as one, so that the size of a chunk does not show. */
 export function bytesOf(traces: readonly Trace[]): number {
@@ -56,17 +53,16 @@ export function* eachCellOf(sim: Simulation, rect: Rect, each: (at: number, cell
   }
 }
 
-function namesFor({ target, isSandy }: Stroke): Name[] {
+function namesFor({ target, isSandy }: Stroke): string[] {
   if (target !== "bed") return [target];
   return isSandy ? ["bed", "deposits", "wear", "sand"] : ["bed", "deposits", "wear"];
 }
 
 /** Takes each of some values from what a layer holds now. */
-function takeFromLayer(sim: Simulation, rect: Rect, [name, values]: readonly [Name, Values]): Work {
-  const field = fieldOf(name);
-  const offset = toField(sim, field);
+function takeFromLayer(sim: Simulation, rect: Rect, [name, values]: readonly [string, Values]): Work {
+  const field = name === "bed" ? bed : sim.model.layers[name].field;
   return eachCellOf(sim, rect, (at, cell) => {
-    values[cell] = wordsOf(sim, field)[at + offset] - values[cell];
+    values[cell] = wordsOf(sim, field)[indexIn(sim, at, field)] - values[cell];
   });
 }
 

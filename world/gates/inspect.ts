@@ -3,14 +3,15 @@ import { between, checkFields, finite, size } from "../../base/checks.ts";
 import { complete } from "../../base/work.ts";
 import { keepAbsent } from "../../grid/fixed_point.ts";
 import { copyCells, overlaps, type Rect } from "../../grid/rect.ts";
+import type { LayersOf, Process } from "../../processes/process.ts";
 import { HEIGHTS } from "../../processes/view.ts";
-import { hashState } from "../../simulation/storage/hash.ts";
 import { countLedger, type Ledger } from "../../simulation/ledgers/ground.ts";
-import { type ErodedGrid, readArrays } from "../../simulation/storage/read.ts";
 import { countWater, type WaterLedger } from "../../simulation/ledgers/water.ts";
+import { hashState } from "../../simulation/storage/hash.ts";
+import { type ErodedGrid, readArrays } from "../../simulation/storage/read.ts";
 import { type ChunkRecord, chunksOf, loadedBounds } from "../chunks/chunks.ts";
 import { loadedPatches } from "../chunks/patches.ts";
-import { type ErosionHandle, liveOf } from "../handle.ts";
+import { type ErosionHandle, liveOf, type Running } from "../handle.ts";
 import type { Live } from "../live.ts";
 import { inCells, inWorld, latticeOf } from "../placement.ts";
 import { settled } from "../ticking/ticks.ts";
@@ -66,10 +67,10 @@ function cellsLoaded(live: Live): Rect {
  * A copy of the terrain as one grid, with whatever is not loaded marked absent. `area` is so many `columns` and `rows` from the
  * cell nearest (x, y). By default it is the smallest that holds every loaded chunk.
  */
-export function readTerrain(erosion: ErosionHandle, area?: Rect): ErodedGrid {
+export function readTerrain<P extends Process = never>(erosion: Running<P>, area?: Rect): ErodedGrid & LayersOf<P> {
   const named = area === undefined ? undefined : cellsNamed(liveOf(erosion), area);
   const live = settled(erosion);
-  return readCells(live, named ?? cellsLoaded(live));
+  return readCells(live, named ?? cellsLoaded(live)) as ErodedGrid & LayersOf<P>;
 }
 
 /** The rectangle around each patch of loaded chunks that touch, as `readTerrain` takes it, from north to south. */
@@ -82,7 +83,7 @@ export function loadedAreas(erosion: ErosionHandle): Rect[] {
 export function stateHash(erosion: ErosionHandle): string {
   const live = settled(erosion);
   const texts = Array.from(live.features, ([feature, state]) => feature.hashed?.(live, state) ?? "");
-  return hashState(live.sim, texts.sort().join(""));
+  return hashState(live.sim, [...texts.sort(), ...live.sim.model.added.map(({ name }) => ` ${name}`)].join(""));
 }
 
 /** Where every grain of a world is, from a fresh count of its cells. */
@@ -92,5 +93,5 @@ export const massLedger = (erosion: ErosionHandle): Ledger => complete(countLedg
 export function waterLedger(erosion: ErosionHandle): WaterLedger {
   const live = settled(erosion);
   const { grain, cellSize } = latticeOf(live);
-  return countWater(live.sim, live.sim.water, grain * cellSize * cellSize);
+  return countWater(live.sim, grain * cellSize * cellSize);
 }

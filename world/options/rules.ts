@@ -12,8 +12,8 @@ import {
   wholeBetween,
 } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
+import { type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../../processes/options.ts";
 import { MAX_BYTES } from "../../simulation/storage/arena.ts";
-import { PHYSICS_RULES, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "../../processes/options.ts";
 import { WORKERS_RULE } from "../../simulation/threads/team.ts";
 
 /** How the work is spread over frames. None of these changes a bit of the state. */
@@ -28,7 +28,7 @@ export interface PaceOptions {
   catchUpMs?: number;
   /** Ticks between the referee's reports, or 0 for none. Default 60. */
   refereeEvery?: number;
-  /** A chunk is updated and flagged only once some height or depth is off by more than this. Default 0. */
+  /** A chunk is updated and flagged only once some height, depth or layer of a process is off by more than this. Default 0. */
   changeThreshold?: number;
 }
 
@@ -80,18 +80,17 @@ export const PACE_RULES: Rules<PaceOptions> = {
   changeThreshold: notNegative,
 };
 
-/** The rules of `StateOptions`. */
-export const STATE_RULES: Rules<StateOptions> = {
+/** The rules of `StateOptions`, beside those of the processes. */
+export const STATE_RULES: Rules<Omit<StateOptions, keyof PhysicsOptions>> = {
   cellSize: scale,
   origin: point,
   chunkSize: CHUNK_SIZE_RULE,
   undoBytes: count,
   ...TERRAIN_RULES,
-  ...PHYSICS_RULES,
 };
 
-/** The rules of `ErosionOptions`. */
-export const EROSION_RULES: Rules<ErosionOptions> = {
+/** The rules of `ErosionOptions`, beside those of the processes. */
+export const EROSION_RULES: Rules<Omit<ErosionOptions, keyof PhysicsOptions>> = {
   ...STATE_RULES,
   ...PACE_RULES,
   workers: WORKERS_RULE,

@@ -1,39 +1,48 @@
 /** Changing a world's options as it runs. */
-import { checkOptions, pick, type Rules } from "../../base/checks.ts";
-import { PHYSICS_RULES, type PhysicsOptions, resolvePhysics } from "../../processes/options.ts";
+import { checkOptions, pick } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
+import type { PhysicsOptions } from "../../processes/options.ts";
+import type { OptionsOf, Process } from "../../processes/process.ts";
 import { changePhysics } from "../../simulation/frontier/sea.ts";
-import { assembleSweeps } from "../../simulation/simulation.ts";
+import { physicsWith, prepare, programsFor } from "../../simulation/simulation.ts";
 import { submit, tickOf, type Timing } from "../changes.ts";
-import { type ErosionHandle, liveOf } from "../handle.ts";
+import { liveOf, type Running } from "../handle.ts";
 import type { ChangeKind } from "../live.ts";
 import { EROSION_RULES, type LiveOptions, PACE_RULES, type PaceOptions } from "./rules.ts";
-
-const LIVE_RULES: Rules<LiveOptions> = { ...PHYSICS_RULES, ...PACE_RULES };
 
 /** New values for some options of the physics. */
 export const SET_OPTIONS: ChangeKind<"options", PhysicsOptions, void> = {
   name: "options",
   check({ sim, options }, changed): void {
-    checkOptions(changed, PHYSICS_RULES);
-    assembleSweeps(sim, resolvePhysics(sim.physics.cellSize, { ...options.requested, ...changed }));
+    checkOptions(changed, sim.model.rules);
+    prepare(sim, physicsWith(sim, { ...options.requested, ...changed }));
   },
   preview({ options }, changed): void {
     options.requested = { ...options.requested, ...changed };
   },
-  apply({ sim, options }, changed): Work {
-    options.applied = { ...options.applied, ...changed };
-    return changePhysics(sim, resolvePhysics(sim.physics.cellSize, options.applied));
+  *apply({ sim, options }, changed): Work {
+    const applied = { ...options.applied, ...changed };
+    // Meanwhile the first terrain may settle the cell size, so the physics is worked out again after it.
+    yield* programsFor(sim, physicsWith(sim, applied));
+    options.applied = applied;
+    yield* changePhysics(sim, physicsWith(sim, applied));
   },
 };
 
 /** Changes the weather and the rock at a boundary between ticks, and the budget and the pace at once. */
-export function setOptions(erosion: ErosionHandle, options: LiveOptions, timing?: Timing): void {
+export function setOptions<P extends Process = never>(
+  erosion: Running<P>,
+  options: LiveOptions & Partial<OptionsOf<P>>,
+  timing?: Timing,
+): void {
   const live = liveOf(erosion);
-  const fixed = Object.keys(options ?? {}).find((name) => name in EROSION_RULES && !(name in LIVE_RULES));
+  const fixed = Object.keys(options ?? {}).find((name) =>
+    name === "processes" || name in EROSION_RULES && !(name in PACE_RULES)
+  );
   if (fixed) throw new RangeError(`${fixed} cannot change after createErosion`);
-  const checked = checkOptions(options, LIVE_RULES);
-  const physics = pick<PhysicsOptions>(checked, PHYSICS_RULES);
+  const { rules } = live.sim.model;
+  const checked = checkOptions<LiveOptions>(options, { ...rules, ...PACE_RULES });
+  const physics = pick<PhysicsOptions>(checked, rules);
   const pace = pick<PaceOptions>(checked, PACE_RULES);
   tickOf(live, timing);
   const [paced] = Object.keys(pace);

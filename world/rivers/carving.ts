@@ -9,12 +9,12 @@ import { buildPatch, cutPatch } from "../../rivers/cut.ts";
 import type { Course } from "../../rivers/levels.ts";
 import { bearsOn } from "../../rivers/reach.ts";
 import { LAYOUT, Q14, type Trough } from "../../rivers/trough.ts";
-import { chunksOf, loadedIn } from "../chunks/chunks.ts";
-import { setDrift, setGround, toField } from "../../simulation/storage/cells.ts";
 import { findWalls } from "../../simulation/frontier/edges.ts";
 import { tally } from "../../simulation/ledgers/ground.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
+import { indexIn, setDrift, setGround, toField } from "../../simulation/storage/cells.ts";
 import { commit, indexOf, type Part, partsOf, type Tile } from "../../simulation/storage/tiles.ts";
+import { chunksOf, loadedIn } from "../chunks/chunks.ts";
 import type { Live } from "../live.ts";
 import { inWorld, latticeOf } from "../placement.ts";
 import { areaOf } from "./site.ts";
@@ -101,7 +101,7 @@ function* carvePart(
       // Ground that loads later is cut to the same level, so the two will agree.
       if (cut > 0) setDrift(sim, at, 0);
       if (cut > 0) lowered = union(lowered, { x: i, y: j, columns: 1, rows: 1 });
-      if (inChannel && cut > 0) ints[at + toField(sim, EXTRA.channel)] = ints[at] - VOID;
+      if (inChannel && cut > 0) ints[indexIn(sim, at, EXTRA.channel)] = ints[at] - VOID;
     },
   });
   sim.ledger.edited += BigInt(added);

@@ -1,11 +1,11 @@
 /** How much water a carved river takes, and where it enters. */
+
 import type { Work } from "../../base/work.ts";
 import { hypot } from "../../grid/math.ts";
-
+import type { Physics } from "../../processes/options.ts";
+import { frictionSlope } from "../../processes/water/settings.ts";
 import type { Course } from "../../rivers/levels.ts";
 import { LAYOUT, Q14 } from "../../rivers/trough.ts";
-import type { Physics } from "../../processes/options.ts";
-import { frictionSlope } from "../../processes/settings.ts";
 import type { Well } from "../sources/inflows.ts";
 
 const { DEPTH, REACH, VERTEX } = LAYOUT;

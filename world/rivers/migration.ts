@@ -2,7 +2,6 @@
 import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { clamp, hypot, mix } from "../../grid/math.ts";
-import { EXTRA } from "../../processes/state.ts";
 import type { Course } from "../../rivers/levels.ts";
 import {
   bankDepth,
@@ -22,8 +21,8 @@ import { levelStrip } from "../../rivers/strip.ts";
 import { channelLine } from "../../rivers/surroundings.ts";
 import { directionAt } from "../../rivers/survey.ts";
 import { LAYOUT, Q14, toQ14, troughOf } from "../../rivers/trough.ts";
-import { tileAt, toField } from "../../simulation/storage/cells.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
+import { extraAt, tileAt } from "../../simulation/storage/cells.ts";
 import type { Live } from "../live.ts";
 import { latticeOf } from "../placement.ts";
 import { heldAt, reshape } from "./reshape.ts";
@@ -96,7 +95,7 @@ function valleyOf(live: Live, guide: Course, guides: readonly Course[]): Valley 
     const cell = { x: Math.round((x - origin.x) / cellSize), y: Math.round((y - origin.y) / cellSize) };
     const at = groundAt(sim, cell);
     if (at === undefined || tileAt(sim, cell.x, cell.y)!.paused) return 0;
-    const hardness = sim.extras.includes("hardness") ? sim.arena.floats[at + toField(sim, EXTRA.hardness)] : 0;
+    const hardness = extraAt(sim, at, "hardness");
     const depth = vertexAt(guide, place, DEPTH);
     const height = sim.arena.ints[at] * cellSize / GRAINS_PER_CELL * Q14 - vertexAt(guide, place, BED) - depth;
     return (1 - hardness) * (1 - heldAt(live, at)) * yieldOfBank(height / bankDepth(depth, leastWidth * Q14));

@@ -6,8 +6,8 @@ import { bed, deposits, EXTRA } from "../../processes/state.ts";
 import { cutPatch } from "../../rivers/cut.ts";
 import { bearsOn, boundsOf } from "../../rivers/reach.ts";
 import { Q14, type Trough } from "../../rivers/trough.ts";
-import { floorUnder, setDrift, setGround, toField } from "../../simulation/storage/cells.ts";
 import { findWalls } from "../../simulation/frontier/edges.ts";
+import { extraAt, floorUnder, indexIn, setDrift, setGround, toField } from "../../simulation/storage/cells.ts";
 import { commit, indexOf, partsOf } from "../../simulation/storage/tiles.ts";
 import { chunksOf, loadedIn } from "../chunks/chunks.ts";
 import type { Live } from "../live.ts";
@@ -28,7 +28,7 @@ const BLOCK = 32;
 /** How far the masks and structures keep a cell as it is, from 0 to 1. */
 export function heldAt({ sim }: Live, at: number): number {
   if (floorUnder(sim, at) > sim.arena.ints[at]) return 1;
-  return sim.extras.includes("protection") ? sim.arena.floats[at + toField(sim, EXTRA.protection)] : 0;
+  return extraAt(sim, at, "protection");
 }
 
 /**
@@ -67,7 +67,7 @@ export function* reshape(live: Live, { before, after, strips }: Move): Work {
       sim.ledger.edited += BigInt(setGround(sim, at, ints[at] + allowed));
       setDrift(sim, at, 0);
       if (allowed > 0) ints[at + toField(sim, deposits)] += allowed;
-      ints[at + toField(sim, EXTRA.channel)] = is < bar && after.inChannel ? ints[at] - VOID : 0;
+      ints[indexIn(sim, at, EXTRA.channel)] = is < bar && after.inChannel ? ints[at] - VOID : 0;
       const block = blockKey(Math.floor(i / BLOCK), Math.floor(j / BLOCK));
       moved.set(block, union(moved.get(block) ?? NOWHERE, { x: i, y: j, columns: 1, rows: 1 }));
       hasChanged = true;

@@ -221,7 +221,7 @@ export function* installRiver(
   const old = laid.get(id);
   if (old) reaches.delete(old);
   if (old) sinking.delete(old);
-  useExtras(live.sim, ["channel"]);
+  yield* useExtras(live.sim, ["channel"]);
   laid.set(id, river);
   reaches.set(river, reach);
   if (stepsLeft > 0) sinking.add(river);

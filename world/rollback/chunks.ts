@@ -10,9 +10,10 @@ export type MarkedChunk = Outline & Past;
 
 /** The loaded chunks. */
 export function markChunks(live: Live): MarkedChunk[] {
-  return Array.from(chunksOf(live).loaded.values(), ({ x, y, columns, rows, absent, edited, freshPools, arrays }) => (
-    { x, y, columns, rows, absent, edited, freshPools, heights: absent && arrays[HEIGHTS].slice() }
-  ));
+  return Array.from(chunksOf(live).loaded.values(), (chunk) => {
+    const { x, y, columns, rows, absent, arrays } = chunk;
+    return { x, y, columns, rows, absent, ...pastOf(chunk), heights: absent && arrays[HEIGHTS].slice() };
+  });
 }
 
 const hasShapeOf = (a: Rect & Pick<Outline, "absent">, b?: MarkedChunk): boolean =>

@@ -17,16 +17,16 @@ import {
   scale,
 } from "../../base/checks.ts";
 import { grainHeight } from "../../grid/fixed_point.ts";
-import { resolvePhysics } from "../../processes/options.ts";
+import { resolvePhysics } from "../../processes/model.ts";
 import { weightOf } from "../../simulation/sources/disc_weight.ts";
 import type { Source } from "../../simulation/sources/sources.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import { inWorld, type Lattice } from "../placement.ts";
 import type { SavedRiver } from "../rivers/saved.ts";
 import type { Inflow, InflowGroup } from "../sources/inflows.ts";
+import { NO_STREAM } from "../streaming/state.ts";
 import type { Basics } from "./basics.ts";
 import type { SavedChange } from "./changes.ts";
-import { NO_STREAM } from "../streaming/state.ts";
 import type { Format2 } from "./format_2.ts";
 
 interface OldWell {

@@ -14,10 +14,12 @@ import { settled } from "../ticking/ticks.ts";
 import { basicsOf, liveFrom } from "./basics.ts";
 import { fromFormat1 } from "./format_1.ts";
 import { fromFormat2 } from "./format_2.ts";
+import { fromFormat3 } from "./format_3.ts";
 import { PARTS, type WorldSave } from "./parts.ts";
+import { checkProcesses } from "./processes.ts";
 
 /** Each brings the JSON of one format to that of the next. */
-const MIGRATIONS: readonly ((content: unknown) => unknown)[] = [fromFormat1, fromFormat2];
+const MIGRATIONS: readonly ((content: unknown) => unknown)[] = [fromFormat1, fromFormat2, fromFormat3];
 
 const eachPart = (): [keyof typeof PARTS, SavePart<unknown>][] => Object.entries(PARTS) as never;
 
@@ -56,6 +58,7 @@ function build(host: Host, reader: SaveReader): Live {
 export function loadTerrain(erosion: ErosionHandle, save: Uint8Array | ArrayBuffer): StoredChunk[] {
   const old = liveOf(erosion);
   const reader = new SaveReader(asBytes(save), "world");
+  checkProcesses(old.sim.model, reader.content);
   const live = refusingDamage(() => build(old.host, reader));
   const stored = chunksBeingStored(live);
   closeLive(old, live);

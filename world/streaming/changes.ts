@@ -3,8 +3,8 @@ import { arrayOf, objectWith, size } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { toGrains } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
-import { part } from "../../simulation/frontier/parting.ts";
 import { grainOf } from "../../processes/options.ts";
+import { part } from "../../simulation/frontier/parting.ts";
 import { sourcesOver } from "../../simulation/sources/sources.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import { enqueue, waitingChanges } from "../changes.ts";
@@ -13,7 +13,7 @@ import { chunkCells, expectChunk, loadChunk, makeRoom, retireChunk, unloadChunk 
 import type { ChangeKind, Live } from "../live.ts";
 import { loadFile, packChunk, readFile } from "./chunk_file.ts";
 import { startRivers } from "./fresh_ground.ts";
-import { hasChanged, lighten, poolsOf } from "./leaving.ts";
+import { checksumOfLayers, hasChanged, lighten, poolsOf } from "./leaving.ts";
 import { isWithin, placesWithin, viewerRule, viewersInCells } from "./reach.ts";
 import { streamOf } from "./state.ts";
 import { report, shelve, type Streamer, streamers, suppliedOf, supply, write } from "./supply.ts";
@@ -55,6 +55,7 @@ function* arrive(live: Live, streamer: Streamer, place: Point): Work {
   chunk.freshPools = yield* poolsOf(ground, toGrains(streamer.seaLevel ?? -Infinity, grainOf(physics)));
   yield* startRivers(ground, physics);
   yield* loadChunk(live, chunk, { ground });
+  chunk.freshLayers = yield* checksumOfLayers(live.sim, chunk.parts);
 }
 
 function* leave(live: Live, streamer: Streamer, chunk: ChunkRecord): Work {

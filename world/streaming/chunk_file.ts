@@ -2,17 +2,19 @@
 import { arrayOf, count, finite, objectWith } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
 import { refusingDamage, SaveReader, SaveWriter } from "../../saves/container.ts";
-import { extrasOf } from "../../simulation/storage/layers.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
+import { extrasOf } from "../../simulation/storage/layers.ts";
 import { type Carved, type ChunkRecord, chunksOf, UNCARVED } from "../chunks/chunks.ts";
 import { loadChunk, type Outline } from "../chunks/lifecycle.ts";
 import { readChunk, readOutline, saveChunk, type SavedChunk, unpackChunk } from "../chunks/saved.ts";
 import type { Live } from "../live.ts";
+import { checkProcesses, type Needed, neededBy } from "../saves/processes.ts";
 
 /** The JSON of a stored chunk. */
 interface ChunkFile extends SavedChunk {
   readonly lattice: Record<string, number>;
   readonly carved: Carved;
+  readonly processes?: readonly Needed[];
 }
 
 /** The most bytes that a value of a plane takes when packed. */
@@ -31,7 +33,12 @@ function latticeIn({ sim: { physics }, chunkSize, placement: { origin } }: Live)
 export function* packChunk(live: Live, chunk: ChunkRecord): Work<Uint8Array> {
   const writer = new SaveWriter("chunk", PACKED_BYTES * live.sim.fields.length * chunk.columns * chunk.rows);
   const carved = chunksOf(live).hooks.rivers?.carved() ?? UNCARVED;
-  const file: ChunkFile = { ...yield* saveChunk(live, chunk, writer), lattice: latticeIn(live), carved };
+  const file: ChunkFile = {
+    ...yield* saveChunk(live, chunk, writer),
+    processes: neededBy(live.sim.model),
+    lattice: latticeIn(live),
+    carved,
+  };
   const bytes = yield* writer.finish(file);
   packedHere.add(bytes);
   return bytes;
@@ -43,6 +50,7 @@ const FILE = objectWith({ lattice: objectWith({}), carved: objectWith({ before: 
 export function readFile(live: Live, bytes: Uint8Array): Outline {
   const reader = new SaveReader(bytes, "chunk");
   const file = reader.content as ChunkFile;
+  checkProcesses(live.sim.model, file);
   refusingDamage(() => FILE("chunk", file));
   for (const [name, own] of Object.entries(latticeIn(live))) {
     refusingDamage(() => finite(`lattice.${name}`, file.lattice[name]));

@@ -3,9 +3,10 @@ import type { BakedRegion } from "../../bake/endless/region.ts";
 import type { Work } from "../../base/work.ts";
 import { toGrains, VOID } from "../../grid/fixed_point.ts";
 import { eachRow } from "../../grid/resample.ts";
+import { grainOf, type Physics } from "../../processes/options.ts";
 import { SEA } from "../../processes/water/border.ts";
 import { PIPES } from "../../processes/water/pipes.ts";
-import { grainOf, type Physics } from "../../processes/options.ts";
+import type { Simulation } from "../../simulation/simulation.ts";
 import { type Ground, groundOf } from "../../simulation/storage/terrain.ts";
 
 /** A time-lapse's rain is so heavy that a larger river than this many cells' would drown its valley. */
@@ -50,10 +51,10 @@ export interface FreshGround extends Ground {
  * A baked region as ground whose first cell is (0, 0). It goes only by what is fixed for the life of a world, as it is made at a
  * time that differs from machine to machine.
  */
-export function freshGround(region: BakedRegion, physics: Physics, seaLevel: number | null): FreshGround {
+export function freshGround(region: BakedRegion, { physics, model }: Simulation, seaLevel: number | null): FreshGround {
   const largest = physics.secondsPerTick === null ? LARGEST_RIVER : Infinity;
   const inlets = region.inlets.map((inlet) => ({ ...inlet, cells: inlet.cells / (1 + inlet.cells / largest) }));
-  const ground = groundOf({ ...region, inlets }, grainOf(physics));
+  const ground = groundOf({ ...region, inlets }, grainOf(physics), model);
   // All of the land below its sea is sea, wherever the tide stands when it arrives.
   const sea = toGrains(seaLevel ?? -Infinity, grainOf(physics));
   if (seaLevel !== null) ground.layers.rim = ground.grains.map((height) => height < sea ? SEA : VOID);

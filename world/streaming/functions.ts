@@ -2,8 +2,9 @@
 import { landOf, type Landscape } from "../../bake/endless/landscape.ts";
 import { anObject, arrayOf, checkOptions } from "../../base/checks.ts";
 import { completeAsync, type Work } from "../../base/work.ts";
-import { MASKS } from "../../simulation/storage/layers.ts";
+import type { Process } from "../../processes/process.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
+import { MASKS } from "../../simulation/storage/layers.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import { dueChange, submit, type Timing } from "../changes.ts";
 import { publishAll } from "../chunks/publish.ts";
@@ -35,7 +36,7 @@ export interface Stream {
 
 const LEAD_TICKS = 30;
 
-function checkWorld(live: Live, landscape: Landscape): void {
+function checkWorld(live: Live, landscape: Landscape<Process>): void {
   const { physics } = live.sim;
   const { origin } = live.placement;
   const saved = streamOf(live).landscape;
@@ -46,6 +47,10 @@ function checkWorld(live: Live, landscape: Landscape): void {
   const { cellSize } = landscape.options;
   if ((live.placement.settled || live.options.applied.cellSize) && physics.cellSize !== cellSize) {
     throw new RangeError(`the landscape's cellSize is ${cellSize}, but the world's is ${physics.cellSize}: ${advice}`);
+  }
+  const lacking = landscape.options.processes?.find((process) => !live.sim.model.added.includes(process));
+  if (lacking) {
+    throw new RangeError(`the landscape has the process "${lacking.name}", but the world does not: ${advice}`);
   }
   if (physics.border !== "open") throw new RangeError(`to stream, border must be "open", but is "${physics.border}"`);
   if (origin.x !== 0 || origin.y !== 0) {
@@ -89,7 +94,11 @@ function* catchingUp(host: Host, streamer: Streamer): Work {
  * await streamLandscape(erosion, landscape).ready();
  * ```
  */
-export function streamLandscape(erosion: ErosionHandle, landscape: Landscape, options: StreamOptions = {}): Stream {
+export function streamLandscape(
+  erosion: ErosionHandle,
+  landscape: Landscape<Process>,
+  options: StreamOptions = {},
+): Stream {
   const live = liveOf(erosion);
   const { host } = live;
   const land = landOf(landscape);

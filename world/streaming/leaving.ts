@@ -4,11 +4,13 @@
  */
 import { inSlices, type Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
-import { deposits, EXTRA, flux, water, wear } from "../../processes/state.ts";
-import { addWaterAt, driftAt, eachGroundCell, seaInGrains, setDrift, toField } from "../../simulation/storage/cells.ts";
+import { stir } from "../../grid/noise.ts";
 import { grainOf } from "../../processes/options.ts";
+import { deposits, EXTRA, flux, water, wear } from "../../processes/state.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
+import { addWaterAt, driftAt, eachGroundCell, seaInGrains, setDrift, toField } from "../../simulation/storage/cells.ts";
 import type { Ground } from "../../simulation/storage/terrain.ts";
+import type { Part } from "../../simulation/storage/tiles.ts";
 import type { ChunkRecord } from "../chunks/chunks.ts";
 
 /** A change of this many cell widths is too slight to see. */
@@ -39,9 +41,27 @@ export function* poolsOf({ grains, layers }: Ground, sea: number): Work<number> 
   return pools;
 }
 
-/** Whether a chunk's ground has moved by more than a depth, or its water differs from what it came with. */
-export function* hasChanged(sim: Simulation, { parts, freshPools }: ChunkRecord, depth: number): Work<boolean> {
-  if (freshPools === undefined) return true;
+/** A checksum of the layers of the game's processes on some cells. With no such layers it is 0. */
+export function* checksumOfLayers(sim: Simulation, parts: readonly Part[]): Work<number> {
+  let checksum = 0;
+  for (const [index, name] of sim.model.shown.entries()) {
+    const toLayer = toField(sim, sim.model.layers[name].field);
+    for (const cells of parts) {
+      yield* eachGroundCell(sim, cells, (i, j, at) => {
+        checksum = checksum + stir(stir(stir(index, i), j), sim.arena.ints[at + toLayer]) | 0;
+      });
+    }
+  }
+  return checksum;
+}
+
+/** Whether a chunk's ground has moved by more than a depth, or its water or its layers differ from what it came with. */
+export function* hasChanged(
+  sim: Simulation,
+  { parts, freshPools, freshLayers = 0 }: ChunkRecord,
+  depth: number,
+): Work<boolean> {
+  if (freshPools === undefined || freshLayers !== (yield* checksumOfLayers(sim, parts))) return true;
   const sea = seaInGrains(sim);
   const toWater = toField(sim, water);
   let farthest = 0;

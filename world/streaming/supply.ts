@@ -93,7 +93,7 @@ export function* supply(live: Live, streamer: Streamer, { x, y }: Point, workers
     const place = { x, y, columns: live.chunkSize, rows: live.chunkSize, level: 0 };
     const working = { ...workingHere(), crew: crewOf(workers) };
     const region = bytes ? undefined : yield* bakingRegion(streamer.land, place, working);
-    ground = region && { ...freshGround(region, live.sim.physics, streamer.seaLevel), x, y };
+    ground = region && { ...freshGround(region, live.sim, streamer.seaLevel), x, y };
   } catch (cause) {
     report(streamer, `${nameChunk(live, { x, y })} cannot be made`, cause);
   }

@@ -4,12 +4,12 @@ import { toGrains, VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { hypot } from "../../grid/math.ts";
 import { grown, intersection, isEmpty, type Rect } from "../../grid/rect.ts";
-import { PIPES } from "../../processes/water/pipes.ts";
 import { EXTRA, flux, water } from "../../processes/state.ts";
-import { eachGroundCell, floorUnder, toField } from "../../simulation/storage/cells.ts";
+import { PIPES } from "../../processes/water/pipes.ts";
 import { findWalls } from "../../simulation/frontier/edges.ts";
 import { groundAt } from "../../simulation/frontier/sides.ts";
 import { type Simulation, useExtras } from "../../simulation/simulation.ts";
+import { eachGroundCell, floorUnder, toField, toFieldOf } from "../../simulation/storage/cells.ts";
 import { commit, partsOf } from "../../simulation/storage/tiles.ts";
 import { displacedBy, pushAside } from "../edits/displace.ts";
 import { cellsOver, inCells, type Lattice } from "../placement.ts";
@@ -75,11 +75,12 @@ function stopFlows(sim: Simulation, { x, y }: Point): void {
 
 /** Gives the loaded cells of a rectangle the tops of some shapes, which must be all that reach it. Water makes way. */
 export function* raiseBarriers(sim: Simulation, rect: Rect, shapes: readonly Shape[]): Work {
-  useExtras(sim, ["wall"]);
-  const [toWall, toWater] = [toField(sim, EXTRA.wall), toField(sim, water)];
+  yield* useExtras(sim, ["wall"]);
+  const toWater = toField(sim, water);
   const displaced = new Map<number, number>();
   let hasChanged = false;
   for (const part of partsOf(sim, rect)) {
+    const toWall = toFieldOf(sim, part.tile, EXTRA.wall);
     const tops = new Int32Array(part.columns * part.rows);
     const indexOf = (i: number, j: number): number => (j - part.y) * part.columns + i - part.x;
     for (const { rect, covers, top } of shapes) {

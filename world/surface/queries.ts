@@ -1,8 +1,10 @@
 /** What the chunks show at any position on the map. Each gives `undefined` where there is no ground. */
+import { oneOf, show } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
+import type { LayerOf, Process } from "../../processes/process.ts";
 import { HEIGHTS, VELOCITY_X, VELOCITY_Y, WATER } from "../../processes/view.ts";
 import { chunksOf } from "../chunks/chunks.ts";
-import { type ErosionHandle, liveOf } from "../handle.ts";
+import { type ErosionHandle, liveOf, type Running } from "../handle.ts";
 import type { Live } from "../live.ts";
 import { gradient, shownCell, type Vector } from "./surface.ts";
 
@@ -41,6 +43,19 @@ export const heightAt = (erosion: ErosionHandle, x: number, y: number): number |
 /** The depth of the water, in height units. */
 export const waterDepthAt = (erosion: ErosionHandle, x: number, y: number): number | undefined =>
   viewAt(erosion, WATER, { x, y });
+
+/** The value of a layer of one of the world's `processes`. */
+export function layerAt<P extends Process>(
+  erosion: Running<P>,
+  layer: LayerOf<P>,
+  x: number,
+  y: number,
+): number | undefined {
+  const { views, model: { shown } } = liveOf(erosion).sim;
+  if (shown.length === 0) throw new RangeError(`layer is ${show(layer)}, but this world has no process with a layer`);
+  oneOf(shown)("layer", layer);
+  return viewAt(erosion, views.indexOf(layer), { x, y });
+}
 
 /** The water's velocity across the map, in world units a tick. */
 export function waterVelocityAt(erosion: ErosionHandle, x: number, y: number): Point | undefined {
