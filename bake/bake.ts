@@ -1,10 +1,10 @@
 /** A heightmap to a finished landscape: at once, on threads, or a little in each frame. */
 import { checkOptions } from "../base/checks.ts";
 import { complete, completeAsync } from "../base/work.ts";
+import { allCores } from "../base/workers.ts";
 import { THREAD_RULES, type ThreadOptions } from "../simulation/grids/erode_grid.ts";
-import type { Terrain } from "../simulation/storage/layers.ts";
 import { onThreads, THIS_THREAD } from "../simulation/grids/runner.ts";
-import { allCores } from "../simulation/threads/pool.ts";
+import type { Terrain } from "../simulation/storage/layers.ts";
 import { bakeWork } from "./grid/bake_grid.ts";
 import { BAKE_RULES, type BakeOptions } from "./options.ts";
 import type { BakedGrid } from "./result.ts";

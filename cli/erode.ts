@@ -1,24 +1,24 @@
 /** `erode IN OUT`: the bake, from file to file. */
 import { type Command, Option } from "npm:commander@^14.0.3";
-import { onGpu } from "../gpu/runner.ts";
 import { type Hands, type PlannedGrid, planWork } from "../bake/grid/bake_grid.ts";
+import { BAKE_RULES } from "../bake/options.ts";
 import { crewOf } from "../bake/threads/crew.ts";
-import { completeAsync } from "../base/work.ts";
-import { onThreads } from "../simulation/grids/runner.ts";
-import { allCores } from "../simulation/threads/pool.ts";
-import { canWriteInBands, type TileFlags, tilePlace, writeInBands, writeTiles } from "./parts.ts";
 import { checkOptions, pick } from "../base/checks.ts";
+import { completeAsync } from "../base/work.ts";
+import { allCores } from "../base/workers.ts";
+import { onGpu } from "../gpu/runner.ts";
 import { endingOf } from "../io/file.ts";
 import { type Heightmap, readMask, readRivers, writeRivers } from "../io/mod.ts";
 import { type BakeOptions, carveRiver, erodeGridAsync, extractRivers, type River, type Terrain } from "../mod.ts";
-import { BAKE_RULES } from "../bake/options.ts";
-import { THREAD_RULES, type ThreadOptions } from "../simulation/grids/erode_grid.ts";
-import { type MaskName, MASKS } from "../simulation/storage/layers.ts";
 import { PRESETS } from "../processes/presets.ts";
+import { THREAD_RULES, type ThreadOptions } from "../simulation/grids/erode_grid.ts";
+import { onThreads } from "../simulation/grids/runner.ts";
+import { type MaskName, MASKS } from "../simulation/storage/layers.ts";
+import { checkResult, type EngineFlags, resultsOf, texturePaths, withEngineFlags } from "./engines.ts";
 import { checkOutputs, load, loadSidecars, save } from "./files.ts";
 import { type InputFlags, number, range, readInput, withInputFlags } from "./input.ts";
+import { canWriteInBands, type TileFlags, tilePlace, writeInBands, writeTiles } from "./parts.ts";
 import { encodeMaps, mapPaths } from "./results.ts";
-import { checkResult, type EngineFlags, resultsOf, texturePaths, withEngineFlags } from "./engines.ts";
 import { progressBar, say } from "./terminal.ts";
 
 /** The masks that have a flag, and what an image of each means to the bake. */

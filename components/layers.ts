@@ -1,11 +1,11 @@
 /** The components that show the layers of a game's processes. */
 import type { Model } from "../processes/model.ts";
-import type { LayerOf, Process } from "../processes/process.ts";
+import type { Known, LayerOf, Process } from "../processes/process.ts";
 import { objectStores } from "./stores.ts";
 
 /** One for each process, by its name. It is on every chunk, and has an array for each layer with the shape of the heights. */
 export type ComponentsOf<P extends Process> = {
-  readonly [Each in P as Each["name"]]: { readonly [Name in LayerOf<Each>]: Float32Array[] };
+  readonly [Each in P as Known<Each["name"]>]: { readonly [Name in LayerOf<Each>]: Float32Array[] };
 };
 
 /** The names of those layers of a process that a game can see. */

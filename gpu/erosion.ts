@@ -14,7 +14,7 @@ import { Mirror } from "./mirror.ts";
 export type GpuErosionOptions = Omit<ErodeOptions, "ticks" | "output" | "memory"> & GpuOptions;
 
 /** A terrain that erodes on a GPU, with buffers that a renderer can draw from without a copy. */
-export interface GpuErosion<P extends Process = never> {
+export interface GpuErosion<P extends Process = Process> {
   /** The device that owns the buffers. A renderer must use this one to bind them. */
   readonly device: GPUDevice;
   /** An f32 for each cell, row by row, in height units; 0 where there is no ground. For storage, vertex and copy use. */

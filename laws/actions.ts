@@ -5,7 +5,9 @@
 import { removeEntity, resetWorld } from "npm:bitecs@^0.4.0";
 import fc from "npm:fast-check@4.11.1";
 import * as library from "../mod.ts";
+import { clamp, mix } from "../grid/math.ts";
 import type { Edit, ErosionHandle, PhysicsOptions, Point, Timing } from "../mod.ts";
+import type { MaskLayer } from "../processes/process.ts";
 import { MASKS } from "../simulation/storage/layers.ts";
 import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
@@ -23,6 +25,8 @@ interface Call<Data = unknown, Made extends ChangeName = ChangeName> {
   readonly map?: Setting["map"];
   /** Whether what it does depends on the size of a chunk. */
   readonly byChunk?: boolean;
+  /** Whether it is only for a world that has processes. */
+  readonly forProcesses?: boolean;
   /** Whether it cannot name a tick, so that the world must be at the tick already. */
   readonly atOnce?: boolean;
   play(player: Player, data: Data, timing?: Timing): void;
@@ -113,10 +117,28 @@ function groundFor(player: Player, at: Point, share: number): Omit<library.Grid,
   return { ...shape, heights, absent: at.x === at.y ? new Uint8Array(heights.length).fill(1, 40, 90) : undefined };
 }
 
+/** One of some layers or options, if there are any, and a value that lies some share of the way up its range. */
+function pickFrom(
+  ranges: readonly (readonly [string, object])[],
+  which: number,
+): { name: string; at(share: number): number } | undefined {
+  const [name, range] = ranges.at(which % ranges.length) ?? [];
+  const { min, max } = range as MaskLayer ?? {};
+  return name === undefined ? undefined : { name, at: (share) => clamp(mix(min, max, share), min, max) };
+}
+
+function layersOf({ erosion }: Player): [string, object][] {
+  const { shown, layers } = liveOf(erosion).sim.model;
+  return shown.map((name) => [name, layers[name]]);
+}
+
+/** A wide range is mostly used near its foot. */
+const share = oneOf(0, 1e-4, 0.01, 0.5, 1);
+
 const BY_CHUNK = { map: "fixed", byChunk: true } as const;
 const STRUCTURES: Thing[] = ["barrier", "conduit", "gauge"];
 
-/** By name: the library's own functions, and then those of bitecs that reach the world. */
+/** By the names of the functions that they call, which are the library's own and then those of bitecs that reach the world. */
 export const CALLS = {
   editTerrain: call({
     makes: ["edit"],
@@ -125,6 +147,30 @@ export const CALLS = {
     play(player, { edit, times }, timing): void {
       const moved = { ...placed(player, edit), ..."to" in edit && edit.to && { to: placed(player, edit.to) } };
       for (let i = 0; i < times; i++) player.memory.edits.push(library.editTerrain(player.erosion, moved, timing));
+    },
+  }),
+  paintLayer: call({
+    makes: ["edit"],
+    weight: 8,
+    forProcesses: true,
+    data: fc.record({ ...PLACE, radius: oneOf(undefined, 1, 4, 12), which: between(0, 15), share }),
+    play(player, { radius, which, share, ...at }, timing): void {
+      const layer = pickFrom(layersOf(player), which);
+      if (!layer) return;
+      const values = [0, 1, 0.5, 1, 1, 0].map((weight) => layer.at(weight * share));
+      const edit = radius
+        ? { kind: layer.name, ...placed(player, at), radius, value: layer.at(share) }
+        : { kind: "set", layer: layer.name, ...placed(player, at), columns: 3, rows: 2, values };
+      player.memory.edits.push(library.editTerrain(player.erosion, edit as Edit, timing));
+    },
+  }),
+  setProcessOption: call({
+    makes: ["options"],
+    forProcesses: true,
+    data: fc.record({ which: between(0, 15), share }),
+    play({ erosion }, { which, share }, timing): void {
+      const option = pickFrom(erosion.processes.flatMap(({ options }) => Object.entries(options)), which);
+      if (option) library.setOptions(erosion, { [option.name]: option.at(share) }, timing);
     },
   }),
   undoEdit: call({

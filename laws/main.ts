@@ -1,7 +1,7 @@
 /** Runs the laws in full: `deno task laws scenes` or `deno task laws sequences`. It exits with 1 on a breach. */
 import { parseArgs } from "node:util";
 import { isLawful, playScene } from "./calm.ts";
-import { holdAgainst, TRIALS } from "./laws.ts";
+import { holdAgainst, trialsOf } from "./laws.ts";
 import { sceneOf } from "./scenes.ts";
 
 const USAGE = "usage: deno task laws scenes|sequences [--count N] [--seed N]";
@@ -26,7 +26,7 @@ function playScenes(first: number, count = 200): boolean {
 
 /** Shares some sequences among the trials. A breach throws, with its shortest sequence. */
 async function playSequences(seed: number, count = 1000): Promise<void> {
-  const trials = Object.entries(TRIALS);
+  const trials = Object.entries(trialsOf());
   const numRuns = Math.ceil(count / trials.length);
   for (const [name, trial] of trials) {
     await holdAgainst(trial, { seed, numRuns });

@@ -18,6 +18,7 @@ import {
   type Stream,
   streamLandscape,
 } from "../mod.ts";
+import type { Process } from "../processes/process.ts";
 
 /** What every copy of a world must agree on. Its cells are 1 wide. */
 export interface Setting {
@@ -26,6 +27,7 @@ export interface Setting {
   readonly secondsPerTick: number | null;
   readonly rain: number;
   readonly hasSea: boolean;
+  readonly processes?: readonly Process[];
   /** These two are for a fixed map. */
   readonly border: "open" | "closed";
   readonly origin: Point;
@@ -113,12 +115,13 @@ export const copyOf = ({ shelf, ...plain }: Memory): Memory => ({ ...structuredC
 
 /** A world with no ground. */
 export function emptyPlayer(setting: Setting, { options, bakers = 0, store, world = createWorld() }: Machine): Player {
-  const { map, chunkSize, secondsPerTick, rain, hasSea, border, origin } = setting;
+  const { map, chunkSize, secondsPerTick, rain, hasSea, border, origin, processes } = setting;
   let time = 0;
   const erosion = createErosion(world, {
     ...{ cellSize: 1, chunkSize, secondsPerTick, rain, seaLevel: hasSea ? SEA_LEVEL[map] : null },
     ...map === "fixed" && { border, origin },
     ...{ ticksPerSecond: Infinity, refereeEvery: 0, handoverMs: 5, now: () => time += CLOCK_STEP },
+    processes,
     ...options,
   });
   const errors: Error[] = [];

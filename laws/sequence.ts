@@ -26,11 +26,21 @@ export interface Sequence {
 
 const ORIGINS = [{ x: 0, y: 0 }, { x: 1000.25, y: -77.5 }, { x: -960, y: 1920 }];
 
-/** Sequences on one kind of map. With `anyChunkSize`, they have no call that goes by the chunks. */
-export function sequencesOn(map: Setting["map"], anyChunkSize: boolean = false): fc.Arbitrary<Sequence> {
-  const names = CALL_NAMES.filter((name) =>
-    (callOf(name).map ?? map) === map && !(anyChunkSize && callOf(name).byChunk)
-  );
+/** What some sequences are played on. */
+export interface Stage extends Pick<Setting, "map" | "processes"> {
+  /** Whether they have no call that goes by the chunks. */
+  readonly anyChunkSize?: boolean;
+}
+
+/** Sequences of all the calls that suit a stage. */
+export function sequencesOn({ map, processes = [], anyChunkSize }: Stage): fc.Arbitrary<Sequence> {
+  const names = CALL_NAMES.filter((name) => {
+    const { map: only = map, byChunk, forProcesses } = callOf(name);
+    return only === map && !(anyChunkSize && byChunk) && !(forProcesses && processes.length === 0);
+  });
+  const printable = Object.assign([...processes], {
+    [fc.toStringMethod]: () => `[${processes.map(({ name }) => name)}]`,
+  });
   // A reset takes the game's own entities with it, which no rewind brings back.
   const astray = fc.array(actionFrom(names.filter((name) => name !== "resetWorld")), { maxLength: 4 });
   const onlyEdits = fc.array(actionFrom(["editTerrain", "undoEdit"]), { maxLength: 3 });
@@ -45,7 +55,7 @@ export function sequencesOn(map: Setting["map"], anyChunkSize: boolean = false):
       hasSea: oneOf(false, false, true),
       border: oneOf("open", "closed"),
       origin: oneOf(...ORIGINS),
-    }),
+    }).map((setting) => ({ ...setting, processes: printable })),
     steps: fc.array(step, { minLength: 1, maxLength: 40, size: "max" }),
     budgetMs: oneOf(0, 0.4, 5),
     workers: oneOf(0, 0, 1, 3),

@@ -6,4 +6,4 @@
 export type { Cell, ToSide } from "./define/cell.ts";
 export { defineProcess, type ProcessDefinition, type Quantity, type SweepDefinition } from "./define/define_process.ts";
 export { type Condition, greatest, least, type Operand, sum, type Value, value } from "./define/value.ts";
-export type { LayerOf, LayersOf, OptionsOf, Process, WithProcesses } from "./process.ts";
+export type { Process } from "./process.ts";

@@ -4,7 +4,7 @@ import { HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
 import type { Kernel, Numeric } from "../kernels/expression.ts";
 import { grainOf, type Physics, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "./options.ts";
 import { PRESETS } from "./presets.ts";
-import type { Layer, MaskLayer, Option, Process, Sweep, WithProcesses } from "./process.ts";
+import type { Declaration, Layer, MaskLayer, Option, Process, Sweep, WithProcesses } from "./process.ts";
 import { SEDIMENT_PROCESS } from "./sediment/process.ts";
 import type { Features } from "./state.ts";
 import { TALUS_PROCESS } from "./talus/process.ts";
@@ -19,13 +19,13 @@ const CORE = [WATER_PROCESS, SEDIMENT_PROCESS, TALUS_PROCESS, UPLIFT_PROCESS, WA
 /** All that some processes declare. */
 export interface Model {
   /** Those that the game has added to the core. */
-  readonly added: readonly Process[];
+  readonly added: readonly Declaration[];
   /** The names of their layers that it can see. */
   readonly shown: readonly string[];
   /** The fields of all of their layers. */
   readonly addedFields: readonly Numeric[];
   /** These and the rest have the core's too. */
-  readonly processes: readonly Process[];
+  readonly processes: readonly Declaration[];
   readonly layers: Readonly<Record<string, Layer>>;
   readonly options: Readonly<Record<string, Option>>;
   readonly rules: Rules<PhysicsOptions>;
@@ -45,12 +45,13 @@ function ruleOf({ check, min = 0, max = Infinity, unit }: Option): Check {
 /** The rule for a game's process. */
 export const PROCESS: Check = rule(
   "what defineProcess returned",
-  (value) => typeof (value as Process)?.checkAmong === "function",
+  (value) => typeof (value as Declaration)?.checkAmong === "function",
 );
 
 /** The model of the core and some more processes. Throws unless they can run together. */
-export function modelOf(added: readonly Process[] = []): Model {
-  arrayOf(PROCESS)("processes", added);
+export function modelOf(given: readonly Process[] = []): Model {
+  arrayOf(PROCESS)("processes", given);
+  const added = [...given] as Declaration[];
   for (const process of added) process.checkAmong!(added);
   const processes = [...CORE, ...added];
   const own = added.flatMap(({ layers }) => Object.entries(layers));
@@ -58,7 +59,7 @@ export function modelOf(added: readonly Process[] = []): Model {
   const options = processes.flatMap(({ options }) => Object.entries(options));
   const termsOf = (ledger: "ground" | "water"): string[] => processes.flatMap(({ terms }) => terms?.[ledger] ?? []);
   return {
-    added: [...added],
+    added,
     shown: shown.map(([name]) => name),
     addedFields: own.map(([, { field }]) => field),
     processes,

@@ -84,9 +84,15 @@ export interface Process<
   /** Its name, which is also that of its component. */
   readonly name: Name;
   /** What it keeps for each cell, by name. */
-  readonly layers: Readonly<Record<LayerName, Layer>>;
+  readonly layers: Readonly<Record<LayerName, object>>;
   /** What a game can set, by name. */
-  readonly options: Readonly<Record<OptionName, Option>>;
+  readonly options: Readonly<Record<OptionName, object>>;
+}
+
+/** All that a process declares, whether it is the core's or a game's. */
+export interface Declaration extends Process {
+  readonly layers: Readonly<Record<string, Layer>>;
+  readonly options: Readonly<Record<string, Option>>;
   /** Its passes over the cells, in the order that they run in a tick. */
   readonly sweeps: readonly Sweep[];
   /** The terms that its sweeps add to in the ground's ledger, and in the water's. */
@@ -94,17 +100,23 @@ export interface Process<
   /** The values that its kernels read as uniforms, by name. */
   readonly settings?: (physics: Physics) => Readonly<Record<string, number>>;
   /** Throws unless it can run in a world with some processes, of which it is one. The core has no need of it. */
-  readonly checkAmong?: (processes: readonly Process[]) => void;
+  readonly checkAmong?: (processes: readonly Declaration[]) => void;
 }
 
+/** Some names, or none if the type does not say which they are. */
+export type Known<Name extends string> = string extends Name ? never : Name;
+
 /** The names of the layers of some processes. */
-export type LayerOf<P extends Process> = P extends Process<string, infer Name, string> ? Name : never;
+export type LayerOf<P extends Process> = P extends Process<string, infer Name, string> ? Known<Name> : never;
 
 /** The layers of some processes, as arrays by name. */
 export type LayersOf<P extends Process> = Record<LayerOf<P>, Float32Array>;
 
 /** The options of some processes, by name. */
-export type OptionsOf<P extends Process> = Record<P extends Process<string, string, infer Name> ? Name : never, number>;
+export type OptionsOf<P extends Process> = Record<
+  P extends Process<string, string, infer Name> ? Known<Name> : never,
+  number
+>;
 
 /** Some processes to run after the core's, with their options. */
 export type WithProcesses<P extends Process> = Partial<OptionsOf<P>> & {

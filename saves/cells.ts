@@ -58,7 +58,7 @@ export function* saveCells(
 }
 
 /** The layers that a save of format 1 may lack. They are zero there. */
-const NOT_IN_FORMAT_1: readonly string[] = ["deposits", "wear", "saddle"];
+export const NOT_IN_FORMAT_1: readonly string[] = ["deposits", "wear", "saddle"];
 
 /** Throws unless some saved cells have every layer that they must, and no unknown one. */
 export function checkCells({ layers }: SavedCells, { version }: SaveReader, model: Model): void {

@@ -5,6 +5,8 @@ import ts from "typescript";
 const root = new URL("../", import.meta.url);
 const ENTRIES = {
   "bitecs-erosion": "mod.ts",
+  "bitecs-erosion/processes": "processes/mod.ts",
+  "bitecs-erosion/laws": "laws/mod.ts",
   "bitecs-erosion/io": "io/mod.ts",
   "bitecs-erosion/gpu": "gpu/mod.ts",
   "bitecs-erosion/three": "three/mod.ts",

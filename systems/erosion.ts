@@ -54,7 +54,7 @@ export interface Systems<W> {
 }
 
 /** The plugin in one bitecs world. Every function of a live world takes it first. */
-export interface Erosion<W extends object = object, P extends Process = never> extends ErosionHandle {
+export interface Erosion<W extends object = object, P extends Process = Process> extends ErosionHandle {
   /** This world's components, with one for each of its `processes`. Their stores are for reading. */
   readonly components: Components & ComponentsOf<P>;
   /** Those that it was given. */
@@ -128,7 +128,7 @@ function handleOf<W extends object>(context: Context): Omit<Erosion<W>, never> {
   const inOrder = Object.values(systems);
   return {
     components: host.registry.components,
-    processes: host.model.added as never[],
+    processes: host.model.added,
     systems,
     system(world) {
       for (let i = 0; i < inOrder.length; i++) inOrder[i](world);

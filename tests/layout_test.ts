@@ -7,7 +7,7 @@ import { bundle } from "../examples/playground/bundle.ts";
 
 /** From the top down. A file may import from its own row and from those below. */
 const ROWS = [
-  ["cli", "io", "gpu", "three"],
+  ["cli", "io", "gpu", "three", "laws"],
   ["mod.ts"],
   ["systems"],
   ["world"],
@@ -20,7 +20,7 @@ const ROWS = [
   ["grid"],
   ["base"],
 ];
-const NOT_THE_LIBRARY = ["tests", "laws", "bench", "examples", "scripts", "docs", "dist", "out", "node_modules"];
+const NOT_THE_LIBRARY = ["tests", "bench", "examples", "scripts", "docs", "dist", "out", "node_modules"];
 const root = new URL("../", import.meta.url);
 
 function filesIn(folder) {

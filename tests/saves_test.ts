@@ -57,6 +57,33 @@ function busyWorld() {
   return played;
 }
 
+describe("a save that is too large for its world", () => {
+  it("opens, and hands back as stored chunks those that do not fit", () => {
+    const { erosion, chunks } = game(rough(640, 512));
+    runTicks(erosion, 9);
+    library.removeChunk(erosion, chunks.at(-1), { atTick: 12 });
+    const small = game(null, { memoryLimit: 2 ** 24 });
+    const left = loadTerrain(small.erosion, saveTerrain(erosion)), { Chunk } = small.erosion.components;
+    const fitting = [...query(small.world, [Chunk])],
+      places = [...left, ...fitting.map((eid) => ({ x: Chunk.x[eid], y: Chunk.y[eid] }))];
+    assertEquals([left.length > 5, new Set(places.map(({ x, y }) => x + 5 * y)).size, places.length], [true, 19, 19]);
+    const assertAsItWas = ({ x, y }) => {
+      const area = { x: 128 * x, y: 128 * y, columns: 128, rows: 128 };
+      assertSameTerrain(readTerrain(small.erosion, area), readTerrain(erosion, area));
+    };
+    places.slice(left.length).forEach(assertAsItWas);
+    library.assertLedger(small.erosion);
+    for (const eid of fitting) library.removeChunk(small.erosion, eid);
+    for (const stored of left) {
+      runTicks(small.erosion, 0);
+      const eid = restoreChunk(small.erosion, stored.bytes);
+      assertAsItWas(stored);
+      library.removeChunk(small.erosion, eid);
+    }
+    library.assertLedger(small.erosion);
+  });
+});
+
 describe("saveTerrain and loadTerrain", () => {
   it("go on as if never stopped, in a new world and in the same one", () => {
     const [original, reused] = [busyWorld(), busyWorld()], fresh = game(null), save = saveTerrain(original.erosion);

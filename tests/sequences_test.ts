@@ -28,7 +28,7 @@ import {
   stateHash,
 } from "../mod.ts";
 import { act, actionFrom, CALL_NAMES, callOf, oneOf } from "../laws/actions.ts";
-import { holdAgainst, TRIALS } from "../laws/laws.ts";
+import { holdAgainst, trialsOf } from "../laws/laws.ts";
 import { carrierOf, createPlayer, noMemory, runTo } from "../laws/player.ts";
 import { played, playOn } from "../laws/sequence.ts";
 import { waitingChanges } from "../world/changes.ts";
@@ -36,6 +36,7 @@ import { chunksOf } from "../world/chunks/chunks.ts";
 import { liveOf } from "../world/handle.ts";
 import { assertSameTerrain, game, property, rough } from "./helpers.ts";
 
+const TRIALS = trialsOf();
 const ORIGIN = oneOf({ x: 0, y: 0 }, { x: 1000.25, y: -77.5 }, { x: -960, y: 1920 });
 
 /** Has a game make and remove entities of its own whenever it hears of the plugin's. Returns those that it holds. */
@@ -60,7 +61,7 @@ function assertEntitiesInOrder({ world, erosion, own }) {
 
 describe("seeded sequences of every call", () => {
   for (const [name, trial] of Object.entries(TRIALS)) {
-    it(`keep the laws on ${name}`, () => holdAgainst(trial, { seed: 1, numRuns: 10, endOnFailure: true }));
+    it(`keep the laws on ${name}`, () => holdAgainst(trial, { seed: 1, numRuns: 10 }));
   }
 
   it("really queue each kind of change that their table names", async () => {

@@ -1,10 +1,10 @@
 /** The beginning and the end of the state that a save holds. */
+import { checkThreads } from "../base/workers.ts";
 import { rockPatterns } from "../grid/noise.ts";
 import { resolvePhysics } from "../processes/model.ts";
 import { createSimulation } from "../simulation/simulation.ts";
 import { createArena, createSharedArena } from "../simulation/storage/arena.ts";
 import { layoutOf } from "../simulation/storage/contents.ts";
-import { checkThreads } from "../simulation/threads/pool.ts";
 import { Team } from "../simulation/threads/team.ts";
 import { createEntities, retire } from "./entities.ts";
 import type { Host, Live } from "./live.ts";

@@ -23,7 +23,7 @@ export interface LandscapeOptions extends Generator, LandOptions {
 export type SampledLayers<P extends Process> = { processes?: readonly P[] } & Partial<Record<LayerOf<P>, Sampler>>;
 
 /** An endless baked land. `bakeRegion` gives any rectangle of it, and `streamLandscape` plays on it. */
-export interface Landscape<P extends Process = never> {
+export interface Landscape<P extends Process = Process> {
   /** What a world needs to play on it: give these to `createErosion`. The scale is the one given, or else the one found. */
   readonly options: {
     readonly cellSize: number;
@@ -58,10 +58,10 @@ const RULES = {
   cacheBytes: optional(between(LEAST_CACHE, Infinity)),
 } as unknown as Rules<LandscapeOptions>;
 
-const lands = new WeakMap<Landscape<Process>, Land>();
+const lands = new WeakMap<Landscape, Land>();
 
 /** What lies behind a landscape. Throws if it is none. */
-export function landOf(landscape: Landscape<Process>): Land {
+export function landOf(landscape: Landscape): Land {
   const land = lands.get(landscape);
   if (!land) throw new TypeError(`the landscape must be what createLandscape returned, but is ${show(landscape)}`);
   return land;
@@ -93,7 +93,7 @@ export function createLandscape<P extends Process = never>(options: LandscapeOpt
       cellSize,
       verticalScale: plan.physics.verticalScale,
       seaLevel: plan.physics.seaLevel,
-      ...options.processes && { processes: model.added as P[] },
+      ...options.processes && { processes: [...options.processes] },
     }),
     reshape: plan.reshape,
     coarsestStep: 1 << plan.widest,

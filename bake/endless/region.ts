@@ -1,13 +1,13 @@
 /** Rectangles of an endless land: at once, on threads, or a little in each frame. */
 import { checkFields, checkOptions, oneOf, optional, size, wholeBetween } from "../../base/checks.ts";
 import { complete, completeAsync, mapped, type Work } from "../../base/work.ts";
+import { allCores } from "../../base/workers.ts";
 import { NEIGHBOURS } from "../../grid/connected.ts";
 import { CELL_LIMIT, grown, type Rect } from "../../grid/rect.ts";
 import { cropped } from "../../grid/resample.ts";
-import type { Process } from "../../processes/process.ts";
+import type { LayersOf, Process } from "../../processes/process.ts";
 import { THREAD_RULES, type ThreadOptions } from "../../simulation/grids/erode_grid.ts";
 import { type Inlet, type MaskName, masksOf } from "../../simulation/storage/layers.ts";
-import { allCores } from "../../simulation/threads/pool.ts";
 import { cellsIn, type Place, scaleAt } from "../plan.ts";
 import { bakedFrom, type BakedLand } from "../result.ts";
 import { FINISHED, type Finished } from "../site.ts";
@@ -35,7 +35,7 @@ const MOST_CELLS = 8192 * 8192;
 const INLET_CELLS = 200;
 
 /** The place of a region. Throws unless it is sound. */
-function placeOf(landscape: Landscape<Process>, region: Region): Place {
+function placeOf(landscape: Landscape, region: Region): Place {
   const steps = Array.from({ length: landOf(landscape).pyramid.plan.widest + 1 }, (_, level) => cellsIn(level));
   const step = steps.includes(region?.step ?? 1) ? region?.step ?? 1 : 1;
   const corner = wholeBetween(-CELL_LIMIT / step, CELL_LIMIT / step);
@@ -107,13 +107,18 @@ export function* bakingRegion(land: Land, place: Place, working: Working): Work<
 }
 
 /** Bakes a rectangle of an endless land. A cell has the same bits in every rectangle that holds it. */
-export function bakeRegion(landscape: Landscape<Process>, region: Region): BakedRegion {
-  return complete(bakingRegion(landOf(landscape), placeOf(landscape, region), workingHere()));
+export function bakeRegion<P extends Process = never>(
+  landscape: Landscape<P>,
+  region: Region,
+): BakedRegion & Partial<LayersOf<P>> {
+  return complete(bakingRegion(landOf(landscape), placeOf(landscape, region), workingHere())) as
+    & BakedRegion
+    & Partial<LayersOf<P>>;
 }
 
 /** `bakeRegion` on worker threads, with the same bits. The generator is still called on this one. */
 export async function bakeRegionAsync(
-  landscape: Landscape<Process>,
+  landscape: Landscape,
   region: Region,
   options: ThreadOptions = {},
 ): Promise<BakedRegion> {
@@ -123,6 +128,6 @@ export async function bakeRegionAsync(
 }
 
 /** `bakeRegion` in steps: call `step` once a frame. The result has the same bits. */
-export function startRegion(landscape: Landscape<Process>, region: Region): Omit<Bake<BakedRegion>, "progress"> {
+export function startRegion(landscape: Landscape, region: Region): Omit<Bake<BakedRegion>, "progress"> {
   return stepped(bakingRegion(landOf(landscape), placeOf(landscape, region), workingHere()));
 }

@@ -2,67 +2,45 @@
  * Threads that work whole windows. They need no shared memory. Unlike the simulation's workers they load a module, which
  * a bundler may not have shipped: then their windows are worked on the calling thread, with the same bits.
  */
-import { nodeThreads } from "../../simulation/threads/pool.ts";
+import { type Script, startThread, type Thread } from "../../base/workers.ts";
 import type { Job } from "../start.ts";
 import type { Crew, Worked } from "../window.ts";
 
-interface Hand {
+interface Baker extends Thread<Job> {
   /** Those who wait for its windows, in the order that it was sent them. */
   readonly waiting: ((worked?: Worked) => void)[];
-  readonly send: (job: Job) => void;
 }
 
 /** A thread has the next window at hand while it works one. */
 const WINDOWS_EACH = 2;
 
-const hands: Hand[] = [];
+const SCRIPT: Script = {
+  source: () =>
+    `const loading = import(${JSON.stringify(new URL("./worker.ts", import.meta.url))}).catch(() => ({}));
+    parentPort.on("message", (job) =>
+      loading.then(({ answer }) => parentPort.postMessage(...answer(job))).catch(() => parentPort.postMessage(null)));`,
+  startInBrowser: () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module" }),
+};
+
+const bakers: Baker[] = [];
 let hasFailed = false;
 
-function fail({ waiting }: Hand): void {
-  hasFailed = true;
-  for (const resume of waiting.splice(0)) resume();
-}
-
-function startWebHand(): Hand {
-  // Bundlers know this form, and ship the module that it names.
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  const hand: Hand = { waiting: [], send: (job) => worker.postMessage(job) };
-  worker.onmessage = ({ data }) => hand.waiting.shift()?.(data);
-  worker.onerror = () => fail(hand);
-  return hand;
-}
-
-function startNodeHand({ Worker }: NonNullable<ReturnType<typeof nodeThreads>>): Hand {
-  const source = `const { parentPort } = process.getBuiltinModule("node:worker_threads");
-    const loading = import(${JSON.stringify(new URL("./worker.ts", import.meta.url))}).catch(() => ({}));
-    parentPort.on("message", (job) =>
-      loading.then(({ answer }) => parentPort.postMessage(...answer(job))).catch(() => parentPort.postMessage(null)));`;
-  const worker = new Worker(source, { eval: true, execArgv: [] });
-  const hand: Hand = {
-    waiting: [],
-    send(job): void {
-      worker.ref();
-      worker.postMessage(job);
-    },
-  };
-  worker.on("message", (worked: Worked | null) => {
-    if (worked) hand.waiting.shift()?.(worked);
-    else fail(hand);
-    // An idle thread must not keep the process alive.
-    if (hand.waiting.length === 0) worker.unref();
-  });
-  worker.on("error", () => fail(hand));
-  worker.on("exit", () => fail(hand));
-  return hand;
+function startBaker(): Baker {
+  const waiting: Baker["waiting"] = [];
+  function ended(): void {
+    hasFailed = true;
+    for (const resume of waiting.splice(0)) resume();
+  }
+  const replied = (worked: Worked | null): void => worked ? waiting.shift()?.(worked) : ended();
+  return { ...startThread(SCRIPT, { replied, ended }), waiting };
 }
 
 /** The least busy of the first so many threads. They are shared by every bake, and each starts when it is first needed. */
-function handAmong(workers: number): Hand {
-  const idlest = hands.slice(0, workers).sort((a, b) => a.waiting.length - b.waiting.length).at(0);
-  if (idlest && (idlest.waiting.length === 0 || hands.length >= workers)) return idlest;
-  const node = nodeThreads();
-  hands.push(node ? startNodeHand(node) : startWebHand());
-  return hands.at(-1)!;
+function bakerAmong(workers: number): Baker {
+  const idlest = bakers.slice(0, workers).sort((a, b) => a.waiting.length - b.waiting.length).at(0);
+  if (idlest && (idlest.waiting.length === 0 || bakers.length >= workers)) return idlest;
+  bakers.push(startBaker());
+  return bakers.at(-1)!;
 }
 
 /** Deno would ask the player, or refuse, before a worker could load its module from a file. */
@@ -80,9 +58,13 @@ export function crewOf(workers: number): Crew | undefined {
     isWorking: () => !hasFailed,
     work: (job) =>
       new Promise<Worked | undefined>((resume) => {
-        const hand = handAmong(workers);
-        hand.waiting.push(resume);
-        hand.send(job);
+        const baker = bakerAmong(workers);
+        baker.post(job);
+        baker.keepAlive(true);
+        baker.waiting.push((worked) => {
+          baker.keepAlive(false);
+          resume(worked);
+        });
       }).catch(() => {
         hasFailed = true;
         return undefined;

@@ -14,7 +14,7 @@ import {
 import type { Int, Kernel } from "../../kernels/expression.ts";
 import { PROCESS } from "../model.ts";
 import type { Physics } from "../options.ts";
-import { type LayerOf, mask, type Option, type Process, type Sweep } from "../process.ts";
+import { type Declaration, type LayerOf, mask, type Option, type Process, type Sweep } from "../process.ts";
 import { type Features, floatField } from "../state.ts";
 import { type Cell, SHARED_UNIFORMS } from "./cell.ts";
 import { diceOf } from "./dice.ts";
@@ -151,12 +151,12 @@ function checkDistinct(own: readonly string[], others: readonly Process[]): void
   }
 }
 
-function checkAmong(process: Process, reads: readonly Process[], all: readonly Process[]): void {
+function checkAmong(process: Declaration, reads: readonly Process[], all: readonly Declaration[]): void {
   if (all.filter(({ name }) => name === process.name).length > 1) {
     throw new RangeError("processes has two of that name");
   }
   checkDistinct(namesIn(process), all.filter((other) => other !== process));
-  const lacking = reads.find((other) => !all.includes(other));
+  const lacking = reads.find((other) => !all.includes(other as Declaration));
   if (lacking) throw new RangeError(`it reads the process ${show(lacking.name)}, which must be in processes too`);
   const layers = all.flatMap(({ layers }) => Object.keys(layers)).length;
   const sweeps = all.flatMap(({ sweeps }) => sweeps).length;
@@ -167,7 +167,7 @@ function checkAmong(process: Process, reads: readonly Process[], all: readonly P
   );
 }
 
-function processOf(definition: Definition): Process {
+function processOf(definition: Definition): Declaration {
   const { name, reads = [], ...given } = checkFields(definition, DEFINITION_RULES);
   const ranges = quantitiesOf("a layer", given.layers);
   const own = Object.fromEntries(ranges.map(([layer, range]) => [layer, mask(floatField(layer), range)]));
@@ -179,11 +179,13 @@ function processOf(definition: Definition): Process {
 
   const dice = diceOf(name);
   const terms = { ground: `ground of ${name}`, water: `water of ${name}` };
-  const readable = reads.flatMap(({ layers }) => Object.entries(layers)).filter(([, { kind }]) => kind === "mask");
+  const readable = (reads as Declaration[]).flatMap(({ layers }) => Object.entries(layers)).filter(([, { kind }]) =>
+    kind === "mask"
+  );
   const others = Object.fromEntries(readable) as Parts["others"];
   const parts = { name, own, others, options: Object.keys(options), dice: dice.field as Int, terms };
   const sweeps = given.sweeps.map((sweep, i) => within(`sweeps[${i}]`, () => sweepOf(sweep, parts)));
-  const process: Process = Object.freeze({
+  const process: Declaration = Object.freeze({
     name,
     layers: sweeps.some(([, draws]) => draws) ? { ...own, [dice.field.name]: dice } : own,
     options,
@@ -196,7 +198,8 @@ function processOf(definition: Definition): Process {
         parts.options.map((option) => [uniformFor(option), physics[option as keyof Physics] as number]),
       ),
     }),
-    checkAmong: (all: readonly Process[]) => within(`the process ${show(name)}`, () => checkAmong(process, reads, all)),
+    checkAmong: (all: readonly Declaration[]) =>
+      within(`the process ${show(name)}`, () => checkAmong(process, reads, all)),
   });
   checkAmong(process, [], [process]);
   return process;
@@ -220,5 +223,5 @@ export function defineProcess<
   Other extends Process = never,
 >(definition: ProcessDefinition<Name, LayerName, OptionName, Other>): Process<Name, LayerName, OptionName> {
   const words = `the process ${show(definition?.name)}`;
-  return within(words, () => processOf(definition as Definition)) as Process<Name, LayerName, OptionName>;
+  return within(words, () => processOf(definition as Definition)) as Process as Process<Name, LayerName, OptionName>;
 }

@@ -3,7 +3,7 @@ import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
 import { ROUND_LIMIT } from "../../kernels/expression.ts";
 import { grainOf, type Physics } from "../options.ts";
 import { compounded, groundEvery, paceOf } from "../pace.ts";
-import { mask, plain, type Process } from "../process.ts";
+import { type Declaration, mask, plain } from "../process.ts";
 import { deposits, EXTRA, sediment, type Settings, wear } from "../state.ts";
 import { hydraulicKernel } from "./hydraulic.ts";
 
@@ -41,7 +41,7 @@ function sedimentSettings(physics: Physics): Partial<Settings> {
 }
 
 /** The sediment, as a process. */
-export const SEDIMENT_PROCESS: Process = {
+export const SEDIMENT_PROCESS: Declaration = {
   name: "sediment",
   layers: {
     sediment: plain("depth", sediment, [0, VOID]),

@@ -3,7 +3,7 @@ import { wholeBetween } from "../../base/checks.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import { tanDegrees } from "../../grid/math.ts";
 import type { Physics } from "../options.ts";
-import type { Process } from "../process.ts";
+import type { Declaration } from "../process.ts";
 import type { Settings } from "../state.ts";
 import { MOST_CREEP, talusKernel, WHOLE } from "./sliding.ts";
 
@@ -29,7 +29,7 @@ const talusEvery = ({ talusRate, strength, talusEvery }: Physics): number =>
   talusRate > 0 && strength > 0 ? talusEvery : 0;
 
 /** The talus, as a process. In real time it comes half as often by default, and nothing creeps. */
-export const TALUS_PROCESS: Process = {
+export const TALUS_PROCESS: Declaration = {
   name: "talus",
   layers: {},
   options: {

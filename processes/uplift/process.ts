@@ -3,7 +3,7 @@ import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import type { Kernel } from "../../kernels/expression.ts";
 import { grainOf, type Physics } from "../options.ts";
 import { ticksInBatch } from "../pace.ts";
-import { mask, type Process } from "../process.ts";
+import { type Declaration, mask } from "../process.ts";
 import { mobility } from "../sediment/rock.ts";
 import { bed, EXTRA, type Features, settings, wear } from "../state.ts";
 
@@ -20,7 +20,7 @@ function upliftKernel(features: Features): Kernel {
 }
 
 /** The uplift, as a process. */
-export const UPLIFT_PROCESS: Process = {
+export const UPLIFT_PROCESS: Declaration = {
   name: "uplift",
   layers: { uplift: mask(EXTRA.uplift, { max: 100, usual: 1 }) },
   options: { uplift: { unit: "height units a tick", usual: 0 } },

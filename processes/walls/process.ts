@@ -1,6 +1,6 @@
 /** Finds the walls that are too thin for the pipes to feel. They change slowly, so this runs seldom. */
 import type { Kernel } from "../../kernels/expression.ts";
-import { plain, type Process } from "../process.ts";
+import { type Declaration, plain } from "../process.ts";
 import { EXTRA, type Features, saddle } from "../state.ts";
 import { crestFriction } from "./crest.ts";
 import { shutPipe } from "./saddle.ts";
@@ -15,7 +15,7 @@ export function wallsKernel(features: Features): Kernel {
 const WALLS_EVERY = 32;
 
 /** The walls, as a process. */
-export const WALLS_PROCESS: Process = {
+export const WALLS_PROCESS: Declaration = {
   name: "walls",
   layers: {
     saddle: plain("internal", saddle, [-1, 1]),

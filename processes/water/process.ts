@@ -3,7 +3,7 @@ import { finite, orNull } from "../../base/checks.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { usualRainOf } from "../options.ts";
 import { groundEvery } from "../pace.ts";
-import { mask, plain, type Process } from "../process.ts";
+import { type Declaration, mask, plain } from "../process.ts";
 import { EXTRA, flux, rim, water } from "../state.ts";
 import { SEA } from "./border.ts";
 import { momentumKernel } from "./momentum.ts";
@@ -15,7 +15,7 @@ import { waterKernel } from "./stages.ts";
 const EVAPORATION = { timeLapse: 0.0001, realTime: 3e-4 };
 
 /** The water, as a process. In the ticks that move the ground, the sediment's sweep moves the water too. */
-export const WATER_PROCESS: Process = {
+export const WATER_PROCESS: Declaration = {
   name: "water",
   layers: {
     water: plain("depth", water, [0, VOID]),

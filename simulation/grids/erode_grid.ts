@@ -1,6 +1,7 @@
 /** The simulation as a plain function of a grid, with no ECS. */
 import { checkArray, count, rule, type Rules, signal } from "../../base/checks.ts";
 import { complete, completeAsync, type Work } from "../../base/work.ts";
+import { allCores } from "../../base/workers.ts";
 import { keepAbsent } from "../../grid/fixed_point.ts";
 import { aGrid, anchorOf, checkShape, withHeights } from "../../grid/grid.ts";
 import { type Checked, checkWithModel, resolvePhysics } from "../../processes/model.ts";
@@ -13,7 +14,6 @@ import { loadGround } from "../storage/ground.ts";
 import { extrasOf, type Terrain, type TerrainWith } from "../storage/layers.ts";
 import { type ErodedGrid, readArrays } from "../storage/read.ts";
 import { checkProperties, groundOf } from "../storage/terrain.ts";
-import { allCores } from "../threads/pool.ts";
 import { WORKERS_RULE } from "../threads/team.ts";
 import { bytesFor, layoutFor, stateBytes } from "./grid_size.ts";
 import { onThreads, type Runner, THIS_THREAD } from "./runner.ts";

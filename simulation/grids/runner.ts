@@ -1,12 +1,13 @@
 /** Ways to advance a simulation by many ticks, for `erodeGrid` and the bake. */
 import type { Work } from "../../base/work.ts";
+import { checkThreads } from "../../base/workers.ts";
 import { isShared } from "../../kernels/emit/program.ts";
-import { type Arena, createArena, createFixedArena } from "../storage/arena.ts";
-import type { Simulation } from "../simulation.ts";
-import { collectBatch, startBatch } from "../threads/batch.ts";
-import { checkThreads, threadsOfPool } from "../threads/pool.ts";
-import { Team } from "../threads/team.ts";
 import { isAtRest } from "../schedule/tick.ts";
+import type { Simulation } from "../simulation.ts";
+import { type Arena, createArena, createFixedArena } from "../storage/arena.ts";
+import { collectBatch, startBatch } from "../threads/batch.ts";
+import { threadsOfPool } from "../threads/pool.ts";
+import { Team } from "../threads/team.ts";
 
 /** Where ticks run: on this thread, on workers or on a GPU. */
 export interface Runner {

@@ -1,11 +1,11 @@
 /** The threads that work on one simulation, which may be the calling thread alone. */
 import { type Check, wholeBetween } from "../../base/checks.ts";
 import { FIXED_SIZES, type Program } from "../../kernels/emit/program.ts";
-import { allocate } from "../storage/arena.ts";
-import { pour, pourLayoutOf } from "../sources/pour.ts";
 import type { Simulation } from "../simulation.ts";
+import { pour, pourLayoutOf } from "../sources/pour.ts";
+import { allocate } from "../storage/arena.ts";
 import { type Assignment, doJobs, JOB, PLACES, TABLE } from "./jobs.ts";
-import { countTurnover, type Thread, threadsOfPool } from "./pool.ts";
+import { countTurnover, type Pooled, threadsOfPool } from "./pool.ts";
 import type { Reply } from "./worker.ts";
 
 const MOST_WORKERS = 256;
@@ -20,7 +20,7 @@ let teamCount = 0;
 /** A team's line to its workers. It holds neither the team nor its memory, so both can be collected while it lasts. */
 class Connection {
   readonly id: number = ++teamCount;
-  threads: readonly Thread[] = [];
+  threads: readonly Pooled[] = [];
   /** The size of the memory, as the pool was last told of it. */
   bytes = 0;
   error?: Error;
@@ -38,7 +38,7 @@ class Connection {
   }
 
   /** Has the threads so far forget the team, and listens to some others. */
-  moveTo(threads: readonly Thread[]): void {
+  moveTo(threads: readonly Pooled[]): void {
     for (const thread of this.threads) {
       thread.listeners.delete(this.listener);
       if (!thread.ended) thread.post({ forget: this.id });

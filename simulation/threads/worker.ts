@@ -1,6 +1,7 @@
 /** What runs in a worker. Its code is sent as text, so no bundler need know of it. */
-import { viewsOf } from "../storage/arena.ts";
+import type { Script } from "../../base/workers.ts";
 import { pour } from "../sources/pour.ts";
+import { viewsOf } from "../storage/arena.ts";
 import { type Assignment, doJobs, type Toolkit } from "./jobs.ts";
 
 /** A batch for one team, with the memory and any modules that the worker has not had yet. */
@@ -65,13 +66,17 @@ function createListener(port: Port, { work, pour, viewsOf }: Tools): (message: M
 const listenerOn = (port: string): string =>
   `(${createListener})(${port}, { work: ${doJobs}, pour: ${pour}, viewsOf: ${viewsOf} })`;
 
-/** The source of a worker under Node or Deno. */
-export const nodeWorkerSource = (): string =>
-  `const { parentPort } = process.getBuiltinModule("node:worker_threads");
-  const port = { postMessage: (reply) => parentPort.postMessage(reply), close: () => process.exit() };
-  parentPort.on("message", ${listenerOn("port")});`;
+let url: string | undefined;
 
-/** The source of a worker in a browser. */
-export const webWorkerSource = (): string =>
-  `const listen = ${listenerOn("self")};
-  onmessage = ({ data }) => listen(data);`;
+/** What a worker of the pool runs. */
+export const WORKER_SCRIPT: Script = {
+  source: () =>
+    `parentPort.on("message", ${
+      listenerOn("{ postMessage: (reply) => parentPort.postMessage(reply), close: () => process.exit() }")
+    });`,
+  startInBrowser(): Worker {
+    const source = `const listen = ${listenerOn("self")}; onmessage = ({ data }) => listen(data);`;
+    url ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    return new Worker(url);
+  },
+};

@@ -1,16 +1,14 @@
 /** Chunks in a save: of a whole world, or of one that is stored. */
-import { arrayOf, checkArray, count, objectWith, optional, seed } from "../../base/checks.ts";
+import { checkArray, count, objectWith, optional, seed } from "../../base/checks.ts";
 import { complete, type Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { HEIGHTS } from "../../processes/view.ts";
 import { checkCells, saveCells, type SavedCells, type Spare, unpackCells } from "../../saves/cells.ts";
 import type { Packed, SaveReader, SaveWriter } from "../../saves/container.ts";
 import { updateEdges } from "../../simulation/frontier/edges.ts";
-import { reserve } from "../../simulation/storage/arena.ts";
 import { seaInGrains } from "../../simulation/storage/cells.ts";
 import { placeGround } from "../../simulation/storage/ground.ts";
 import { absentIn, checkGround, type Ground } from "../../simulation/storage/terrain.ts";
-import { tileBytesOf } from "../../simulation/storage/tiles.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { settlePlacement } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
@@ -69,16 +67,13 @@ function unpackAndCheck(live: Live, reader: SaveReader, saved: SavedChunk): Grou
   return { ...ground, heights, absent: absentIn(ground.grains) };
 }
 
-/** The loaded chunks of a world. */
+/** The loaded chunks of a world. Their places have been checked by the time that it loads them. */
 export const CHUNKS_PART: SavePart<SavedChunk[]> = {
   save: (live, writer) =>
     Array.from(chunksOf(live).loaded.values(), (chunk) => complete(saveChunk(live, chunk, writer))),
   load(live, saved, reader): void {
     const { sim } = live;
-    arrayOf(chunkCells(live))("chunks", saved);
     if (saved.length > 0) settlePlacement(live);
-    const cells = saved.reduce((sum, { columns, rows }) => sum + columns * rows, 0);
-    reserve(sim.arena, cells / (sim.layout.columns * sim.layout.rows) * tileBytesOf(sim));
     const chunks = saved.map((one) => {
       checkFree(live, one);
       const ground = readChunk(live, reader, one);

@@ -57,9 +57,12 @@ export type Edit<Layer extends string = never> =
   | Patch & { layer: MaskName | Layer; values: ArrayLike<number> };
 
 /** A rectangle whose cells are each to be given a value. */
-interface Patch extends Point, Timing {
+export interface Patch extends Point, Timing {
+  /** It has no brush, and no soft edge. */
   kind: "set";
+  /** Cells in a row, from the one nearest (x, y). */
   columns: number;
+  /** There must be `columns * rows` values, row by row. */
   rows: number;
 }
 

@@ -15,6 +15,7 @@ import { basicsOf, liveFrom } from "./basics.ts";
 import { fromFormat1 } from "./format_1.ts";
 import { fromFormat2 } from "./format_2.ts";
 import { fromFormat3 } from "./format_3.ts";
+import { countAsLoaded, sortOut, storeLeft } from "./overflow.ts";
 import { PARTS, type WorldSave } from "./parts.ts";
 import { checkProcesses } from "./processes.ts";
 
@@ -35,14 +36,16 @@ export function saveTerrain(erosion: ErosionHandle): Uint8Array {
   return complete(writer.finish({ ...basicsOf(live), ...parts }));
 }
 
-/** The world that a save holds, which neither the game nor bitecs knows of yet. */
-function build(host: Host, reader: SaveReader): Live {
+/** The world that a save holds, which neither the game nor bitecs knows of yet, and its chunks that do not fit. */
+function build(host: Host, reader: SaveReader): [live: Live, left: StoredChunk[]] {
   const saved = MIGRATIONS.slice(reader.version - 1).reduce((save, step) => step(save), reader.content) as WorldSave;
   const live = liveFrom(host, saved);
   try {
-    for (const [name, part] of eachPart()) part.load(live, saved[name], reader);
+    const { fitting, left } = sortOut(live, saved);
+    const held = countAsLoaded(live, reader, left);
+    for (const [name, part] of eachPart()) part.load(live, name === "chunks" ? fitting : saved[name], reader);
     publishAll(live);
-    return live;
+    return [live, storeLeft(live, reader, left, held)];
   } catch (error) {
     live.ticking.team?.release();
     throw error;
@@ -53,14 +56,14 @@ function build(host: Host, reader: SaveReader): Live {
  * Replaces everything in a world with a save's. What is in both keeps its entity. The world keeps only its pace, its workers
  * and its `stopAtTick`. A save that is truncated, corrupt or too new is refused, and the world stays as it was.
  *
- * Returns the chunks that were still waiting to be stored when it was saved.
+ * Returns the chunks that were still waiting to be stored when it was saved, and any that there is no room for.
  */
 export function loadTerrain(erosion: ErosionHandle, save: Uint8Array | ArrayBuffer): StoredChunk[] {
   const old = liveOf(erosion);
   const reader = new SaveReader(asBytes(save), "world");
   checkProcesses(old.sim.model, reader.content);
-  const live = refusingDamage(() => build(old.host, reader));
-  const stored = chunksBeingStored(live);
+  const [live, left] = refusingDamage(() => build(old.host, reader));
+  const stored = [...chunksBeingStored(live), ...left];
   closeLive(old, live);
   succeed(old, live);
   announce(old.entities, live.entities);

@@ -29,19 +29,23 @@ function latticeIn({ sim: { physics }, chunkSize, placement: { origin } }: Live)
   return { chunkSize, cellSize, verticalScale, "origin.x": origin.x, "origin.y": origin.y };
 }
 
-/** The bytes of a loaded chunk, between ticks. */
-export function* packChunk(live: Live, chunk: ChunkRecord): Work<Uint8Array> {
-  const writer = new SaveWriter("chunk", PACKED_BYTES * live.sim.fields.length * chunk.columns * chunk.rows);
+/** The bytes of a chunk whose cells a writer has had, or is given as arrays. It has had every river that is in effect. */
+export function* finishFile(live: Live, writer: SaveWriter, cells: object): Work<Uint8Array> {
   const carved = chunksOf(live).hooks.rivers?.carved() ?? UNCARVED;
-  const file: ChunkFile = {
-    ...yield* saveChunk(live, chunk, writer),
+  const bytes = yield* writer.finish({
+    ...cells,
     processes: neededBy(live.sim.model),
     lattice: latticeIn(live),
     carved,
-  };
-  const bytes = yield* writer.finish(file);
+  });
   packedHere.add(bytes);
   return bytes;
+}
+
+/** The bytes of a loaded chunk, between ticks. */
+export function* packChunk(live: Live, chunk: ChunkRecord): Work<Uint8Array> {
+  const writer = new SaveWriter("chunk", PACKED_BYTES * live.sim.fields.length * chunk.columns * chunk.rows);
+  return yield* finishFile(live, writer, yield* saveChunk(live, chunk, writer));
 }
 
 const FILE = objectWith({ lattice: objectWith({}), carved: objectWith({ before: count, except: arrayOf(count) }) });

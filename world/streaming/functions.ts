@@ -2,7 +2,6 @@
 import { landOf, type Landscape } from "../../bake/endless/landscape.ts";
 import { anObject, arrayOf, checkOptions } from "../../base/checks.ts";
 import { completeAsync, type Work } from "../../base/work.ts";
-import type { Process } from "../../processes/process.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import { MASKS } from "../../simulation/storage/layers.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
@@ -36,7 +35,7 @@ export interface Stream {
 
 const LEAD_TICKS = 30;
 
-function checkWorld(live: Live, landscape: Landscape<Process>): void {
+function checkWorld(live: Live, landscape: Landscape): void {
   const { physics } = live.sim;
   const { origin } = live.placement;
   const saved = streamOf(live).landscape;
@@ -48,7 +47,7 @@ function checkWorld(live: Live, landscape: Landscape<Process>): void {
   if ((live.placement.settled || live.options.applied.cellSize) && physics.cellSize !== cellSize) {
     throw new RangeError(`the landscape's cellSize is ${cellSize}, but the world's is ${physics.cellSize}: ${advice}`);
   }
-  const lacking = landscape.options.processes?.find((process) => !live.sim.model.added.includes(process));
+  const lacking = landscape.options.processes?.find((process) => !live.sim.model.added.some((own) => own === process));
   if (lacking) {
     throw new RangeError(`the landscape has the process "${lacking.name}", but the world does not: ${advice}`);
   }
@@ -96,7 +95,7 @@ function* catchingUp(host: Host, streamer: Streamer): Work {
  */
 export function streamLandscape(
   erosion: ErosionHandle,
-  landscape: Landscape<Process>,
+  landscape: Landscape,
   options: StreamOptions = {},
 ): Stream {
   const live = liveOf(erosion);
