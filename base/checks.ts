@@ -52,7 +52,7 @@ export const text: Check = rule("a string", (value) => typeof value === "string"
 /** A function. */
 export const callable: Check = rule("a function", (value) => typeof value === "function");
 /** An `AbortSignal`. */
-export const signal: Check = rule("an AbortSignal", (value) => value instanceof AbortSignal);
+export const signal: Check = /* @__PURE__ */ rule("an AbortSignal", (value) => value instanceof AbortSignal);
 /** Any object or array. */
 export const anObject: Check = rule("an object", (value) => typeof value === "object" && value !== null);
 /** For a value that is checked elsewhere. */

@@ -8,6 +8,8 @@ import { files } from "./files.ts";
 import { rivers } from "./rivers.ts";
 import { migration, start } from "./migration.ts";
 import { game, sleep } from "./game.ts";
+import { hitches } from "./hitches.ts";
+import { brooks, processes } from "./processes.ts";
 import { gpu } from "./gpu.ts";
 import { runtimes } from "./runtimes.ts";
 import { memory } from "./memory.ts";
@@ -30,6 +32,9 @@ const SCENES: Record<string, (unit: number) => unknown> = {
   undo,
   structures,
   sleep,
+  brooks,
+  processes,
+  hitches,
   game,
   files,
   scale,

@@ -8,9 +8,6 @@ export type ComponentsOf<P extends Process> = {
   readonly [Each in P as Known<Each["name"]>]: { readonly [Name in LayerOf<Each>]: Float32Array[] };
 };
 
-/** The names of those layers of a process that a game can see. */
-export const shownBy = ({ layers }: Process, { shown }: Model): string[] => shown.filter((name) => name in layers);
-
 /** Empty stores, for one world. */
 export const createLayerComponents = (model: Model): Record<string, object> =>
-  Object.fromEntries(model.added.map((process) => [process.name, objectStores(process.name, shownBy(process, model))]));
+  Object.fromEntries(Object.entries(model.components).map(([name, layers]) => [name, objectStores(name, layers)]));

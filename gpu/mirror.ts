@@ -68,7 +68,7 @@ export class Mirror {
     for (const [index, { kernel, every }] of sim.model.sweeps.entries()) {
       if (kernel && every(sim.physics) > 0) this.kernels.set(index, kernel(features));
     }
-    this.kernels.set("view", { writes: [], outputs: viewKernel(features, []).outputs!.slice(0, 2) });
+    this.kernels.set("view", { writes: [], outputs: viewKernel(features).outputs!.slice(0, 2) });
     const spare = Math.max(...Array.from(this.kernels.values(), keptPlanes));
     const names = {
       fields: sim.fields.map(({ name }) => name),

@@ -98,7 +98,7 @@ export const cubic = (a: number, b: number, c: number, d: number, t: number): nu
   b + 0.5 * t * (c - a + t * (2 * a - 5 * b + 4 * c - d + t * (3 * (b - c) + d - a)));
 
 /** The weights of Catmull and Rom's curve a quarter of the way between its middle two values, nearest first. */
-const QUARTER = { near: 111 / 128, far: 29 / 128, behind: -9 / 128, beyond: -3 / 128 };
+const QUARTER = { near: 0.8671875, far: 0.2265625, behind: -0.0703125, beyond: -0.0234375 };
 
 /** The value a quarter of a step from `values[at]`, towards `values[at + step]`. */
 const quarterWay = (values: Float32Array, at: number, step: number): number =>

@@ -4,7 +4,7 @@ import { HEIGHT_LIMIT, heightLimit, toGrains } from "../grid/fixed_point.ts";
 import type { Kernel, Numeric } from "../kernels/expression.ts";
 import { grainOf, type Physics, type PhysicsOptions, TERRAIN_RULES, type TerrainOptions } from "./options.ts";
 import { PRESETS } from "./presets.ts";
-import type { Declaration, Layer, MaskLayer, Option, Process, Sweep, WithProcesses } from "./process.ts";
+import type { Declaration, Layer, Option, Process, Sweep, WithProcesses } from "./process.ts";
 import { SEDIMENT_PROCESS } from "./sediment/process.ts";
 import type { Features } from "./state.ts";
 import { TALUS_PROCESS } from "./talus/process.ts";
@@ -16,12 +16,19 @@ import { WATER_PROCESS } from "./water/process.ts";
 /** In the order that they run. */
 const CORE = [WATER_PROCESS, SEDIMENT_PROCESS, TALUS_PROCESS, UPLIFT_PROCESS, WALLS_PROCESS];
 
+/** What each of a game's processes has added to a ledger. */
+export interface Accounts {
+  readonly processes: Record<string, number>;
+}
+
 /** All that some processes declare. */
 export interface Model {
   /** Those that the game has added to the core. */
   readonly added: readonly Declaration[];
   /** The names of their layers that it can see. */
   readonly shown: readonly string[];
+  /** The same, by the name of the process. */
+  readonly components: Readonly<Record<string, readonly string[]>>;
   /** The fields of all of their layers. */
   readonly addedFields: readonly Numeric[];
   /** These and the rest have the core's too. */
@@ -34,6 +41,8 @@ export interface Model {
   readonly terms: Readonly<Record<"ground" | "water", readonly string[]>>;
   /** The kernel that shows the state to the game. */
   readonly view: (features: Features) => Kernel;
+  /** Picks from a ledger's totals those of the added processes, by their names. The core alone has no such part. */
+  readonly accounts?: (ledger: "ground" | "water", totals: Record<string, number | bigint>) => Accounts;
 }
 
 function ruleOf({ check, min = 0, max = Infinity, unit }: Option): Check {
@@ -45,23 +54,19 @@ function ruleOf({ check, min = 0, max = Infinity, unit }: Option): Check {
 /** The rule for a game's process. */
 export const PROCESS: Check = rule(
   "what defineProcess returned",
-  (value) => typeof (value as Declaration)?.checkAmong === "function",
+  (value) => typeof (value as Declaration)?.joinCore === "function",
 );
 
-/** The model of the core and some more processes. Throws unless they can run together. */
-export function modelOf(given: readonly Process[] = []): Model {
-  arrayOf(PROCESS)("processes", given);
-  const added = [...given] as Declaration[];
-  for (const process of added) process.checkAmong!(added);
+/** The tables of the core and some more processes, of whose layers it shows none. */
+export function tablesOf(added: readonly Declaration[]): Model {
   const processes = [...CORE, ...added];
-  const own = added.flatMap(({ layers }) => Object.entries(layers));
-  const shown = own.filter(([, { kind }]) => kind === "mask") as [string, MaskLayer][];
   const options = processes.flatMap(({ options }) => Object.entries(options));
   const termsOf = (ledger: "ground" | "water"): string[] => processes.flatMap(({ terms }) => terms?.[ledger] ?? []);
   return {
     added,
-    shown: shown.map(([name]) => name),
-    addedFields: own.map(([, { field }]) => field),
+    shown: [],
+    components: {},
+    addedFields: [],
     processes,
     layers: Object.assign({}, ...processes.map(({ layers }) => layers)),
     options: Object.fromEntries(options),
@@ -71,12 +76,19 @@ export function modelOf(given: readonly Process[] = []): Model {
     } as Rules<PhysicsOptions>,
     sweeps: processes.flatMap(({ sweeps }) => sweeps),
     terms: { ground: termsOf("ground"), water: termsOf("water") },
-    view: (features) => viewKernel(features, shown.map(([, layer]) => layer)),
+    view: viewKernel,
   };
 }
 
 /** The core alone. */
-export const CORE_MODEL: Model = modelOf();
+export const CORE_MODEL: Model = tablesOf([]);
+
+/** The model of the core and some more processes. Throws unless they can run together. */
+export function modelOf(given: readonly Process[] = []): Model {
+  arrayOf(PROCESS)("processes", given);
+  const added = [...given] as Declaration[];
+  return added[0]?.joinCore!(added) ?? CORE_MODEL;
+}
 
 /** A model, and options that have been checked against it. */
 export type Checked<Options> = readonly [model: Model, options: Options];
@@ -84,7 +96,7 @@ export type Checked<Options> = readonly [model: Model, options: Options];
 /** The model that some options name, and those options, checked against some rules and the model's own. */
 export function checkWithModel<T extends object>(options: T, rules: Partial<Rules<T>>): Checked<T> {
   const { processes } = Object(options) as WithProcesses<Process>;
-  const model = processes === undefined ? CORE_MODEL : modelOf(processes);
+  const model = modelOf(processes);
   return [model, checkOptions(options, { ...rules, ...model.rules, processes: later } as Rules<T>)];
 }
 

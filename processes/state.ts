@@ -75,51 +75,49 @@ export const floorAt = ({ wall }: Pick<Features, "wall">, offset: Offset): Int =
 /** Whether a cell has ground. */
 export const isGround: Mask = bed.lt(VOID);
 
-const FLOAT_SETTINGS = [
-  "rain",
-  "upstreamRain",
-  "upstreamShare",
-  "gravity",
-  "film",
-  "stilling",
-  "roughness",
-  "spill",
-  "deep",
-  "shallow",
-  "advection",
-  "viscosity",
-  "evaporation",
-  "skin",
-  "trace",
-  "transport",
-  "offshore",
-  "capacity",
-  "stirred",
-  "concentration",
-  "dropping",
-  "cutting",
-  "cuttingSpread",
-  "threshold",
-  "hardening",
-  "settling",
-  "soil",
-  "talus",
-  "talusSpread",
-  "strataRate",
-  "strataContrast",
-  "looseness",
-  "uplift",
-  "flowUnit",
-  "heightUnit",
-  "speedUnit",
-] as const;
+type FloatSetting =
+  | "rain"
+  | "upstreamRain"
+  | "upstreamShare"
+  | "gravity"
+  | "film"
+  | "stilling"
+  | "roughness"
+  | "spill"
+  | "deep"
+  | "shallow"
+  | "advection"
+  | "viscosity"
+  | "evaporation"
+  | "skin"
+  | "trace"
+  | "transport"
+  | "offshore"
+  | "capacity"
+  | "stirred"
+  | "concentration"
+  | "dropping"
+  | "cutting"
+  | "cuttingSpread"
+  | "threshold"
+  | "hardening"
+  | "settling"
+  | "soil"
+  | "talus"
+  | "talusSpread"
+  | "strataRate"
+  | "strataContrast"
+  | "looseness"
+  | "uplift"
+  | "flowUnit"
+  | "heightUnit"
+  | "speedUnit";
 const INT_SETTINGS = ["seaLevel", "talusShare", "creep", "overhang"] as const;
 
 /** Values that all cells share. The stage that reads one says what it means. */
-export const settings = Object.fromEntries([
-  ...FLOAT_SETTINGS.map((name) => [name, input(Float, "uniform", name)]),
-  ...INT_SETTINGS.map((name) => [name, input(Int, "uniform", name)]),
-]) as Readonly<Record<typeof FLOAT_SETTINGS[number], Float> & Record<typeof INT_SETTINGS[number], Int>>;
+export const settings = new Proxy({}, {
+  get: (_, name: never) => INT_SETTINGS.includes(name) ? input(Int, "uniform", name) : input(Float, "uniform", name),
+}) as Readonly<Record<FloatSetting, Float> & Record<typeof INT_SETTINGS[number], Int>>;
 
 /** A plain number for each of `settings`, in the kernels' units. */
 export type Settings = Record<keyof typeof settings, number>;

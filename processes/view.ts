@@ -1,7 +1,6 @@
 /** The state as a game sees it, in the game's own units. */
 import { GRAINS_PER_CELL } from "../grid/fixed_point.ts";
 import type { Float, Kernel } from "../kernels/expression.ts";
-import type { MaskLayer } from "./process.ts";
 import { bed, deposits, type Features, floorOf, flux, isGround, sediment, settings, water, wear } from "./state.ts";
 import { outflow } from "./water/pipes.ts";
 import { velocity } from "./water/velocity.ts";
@@ -22,8 +21,8 @@ export const viewsWith = (maps?: boolean): readonly View[] => maps ? VIEWS : VIE
 /** Rain leaves less than this on top of a structure. */
 const FILM = GRAINS_PER_CELL / 256;
 
-/** Outputs a world's views and then some layers, and changes no state. */
-export function viewKernel({ maps, wall, realTime }: Features, layers: readonly MaskLayer[]): Kernel {
+/** Outputs a world's views, and changes no state. */
+export function viewKernel({ maps, wall, realTime }: Features): Kernel {
   const { x, y } = velocity(realTime);
   const height = (grains: Float): Float => grains.mul(settings.heightUnit);
   // Water that covers a structure is shown down to the ground, so that its surface is the ground's height plus its depth.
@@ -38,6 +37,5 @@ export function viewKernel({ maps, wall, realTime }: Features, layers: readonly 
     wear: height(wear.max(0).toFloat()),
     deposits: height(deposits.toFloat()),
   };
-  const shown = layers.map(({ field, min, max, usual }) => field.add(usual).max(min).min(max).where(isGround));
-  return { writes: [], outputs: [...viewsWith(maps).map((view) => views[view]), ...shown] };
+  return { writes: [], outputs: viewsWith(maps).map((view) => views[view]) };
 }

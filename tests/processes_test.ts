@@ -218,7 +218,7 @@ describe("the examples", () => {
     runTicks(erosion, 9000);
     const land = readTerrain(erosion), ground = massLedger(erosion);
     assertLess(highest(land.lava), 1e-4);
-    assertAlmostEquals(ground.processes.lava * ground.grainHeight / total(molten), 1, 1e-4);
+    assertAlmostEquals((ground.processes.lava * ground.grainHeight + total(land.lava)) / total(molten), 1, 1e-4);
     assertGreater(land.heights[16 * 64 + 27] - slope.heights[16 * 64 + 27], 0.1);
     assertEquals(library.groundAt(erosion, 25, 16).material, "rock");
     assertLess(waterLedger(erosion).processes.lava, -10);

@@ -9,6 +9,7 @@ import { onThreads } from "../simulation/grids/runner.ts";
 import { startBatch } from "../simulation/threads/batch.ts";
 import { countTurnover, threadsOfPool } from "../simulation/threads/pool.ts";
 import { Team } from "../simulation/threads/team.ts";
+import { whenDone } from "../simulation/threads/waiting.ts";
 import { hasChromium, moduleSite, withPage } from "./browser.ts";
 import { assertSameBits, assertSameTerrain, game, gridOf, rough } from "./helpers.ts";
 import { PINNED_HASH, pinnedRun } from "./package/pinned.mjs";
@@ -184,7 +185,7 @@ describe("workers", () => {
     const team = new Team(sim, 1);
     sim.settings = -4;
     startBatch(sim, team, { ticks: 2 });
-    await assertRejects(() => team.finished(), Error, "a worker failed");
+    await assertRejects(() => whenDone(team), Error, "a worker failed");
   });
 
   if (hasChromium("the workers' browser tests")) {

@@ -6,6 +6,7 @@ import { createSimulation } from "../simulation/simulation.ts";
 import { createArena, createSharedArena } from "../simulation/storage/arena.ts";
 import { layoutOf } from "../simulation/storage/contents.ts";
 import { Team } from "../simulation/threads/team.ts";
+import { disband } from "../simulation/threads/waiting.ts";
 import { createEntities, retire } from "./entities.ts";
 import type { Host, Live } from "./live.ts";
 import { DEFAULT_PACE, type StateOptions } from "./options/rules.ts";
@@ -51,7 +52,7 @@ export function install(host: Host, live: Live | undefined): void {
 /** Ends a world's state, retires its entities, and puts another in its place if one is given. The caller announces them. */
 export function closeLive(live: Live, successor?: Live): void {
   install(live.host, successor);
-  live.ticking.team?.release();
+  disband(live.ticking.team);
   for (const [feature, state] of live.features) feature.closed?.(state, successor);
   for (const entity of [...live.entities.all]) retire(live.entities, entity);
 }

@@ -22,8 +22,18 @@ export interface Limits {
 }
 
 const PREAMBLE = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-const SECTION = { types: 1, imports: 2, functions: 3, exports: 7, code: 10 };
-const CODE = { i32: 0x7f, v128: 0x7b, functionType: 0x60, aFunction: 0, aMemory: 2, growing: 0, shared: 3 };
+const TYPE_SECTION = 1;
+const IMPORT_SECTION = 2;
+const FUNCTION_SECTION = 3;
+const EXPORT_SECTION = 7;
+const CODE_SECTION = 10;
+const INTEGER_TYPE = 0x7f;
+const VECTOR_TYPE = 0x7b;
+const FUNCTION_TYPE = 0x60;
+const A_FUNCTION = 0;
+const A_MEMORY = 2;
+const GROWING = 0;
+const SHARED = 3;
 
 /** The bytes of some code. `indexOf` gives the index of a local. */
 function flatten(code: Code, indexOf?: (local: string) => number, bytes: number[] = []): number[] {
@@ -53,21 +63,21 @@ export function func(
   const vectors = indexes.size - taken.length - own.length;
   return {
     name,
-    type: [CODE.functionType, listOf(taken.map(() => CODE.i32)), listOf(result ? [CODE.i32] : [])],
-    body: sized([listOf([[unsigned(own.length), CODE.i32], [unsigned(vectors), CODE.v128]]), bytes]),
+    type: [FUNCTION_TYPE, listOf(taken.map(() => INTEGER_TYPE)), listOf(result ? [INTEGER_TYPE] : [])],
+    body: sized([listOf([[unsigned(own.length), INTEGER_TYPE], [unsigned(vectors), VECTOR_TYPE]]), bytes]),
   };
 }
 
 /** The bytes of a module that holds some functions and imports a memory. */
 export function assemble(functions: readonly Compiled[], { least, most }: Limits): Uint8Array<ArrayBuffer> {
-  const limits = most ? [CODE.shared, unsigned(least), unsigned(most)] : [CODE.growing, unsigned(least)];
+  const limits = most ? [SHARED, unsigned(least), unsigned(most)] : [GROWING, unsigned(least)];
   const section = (id: number, items: readonly Code[]): Code => [id, sized(listOf(items))];
   return new Uint8Array(flatten([
     PREAMBLE,
-    section(SECTION.types, functions.map(({ type }) => type)),
-    section(SECTION.imports, [[nameOf("env"), nameOf("memory"), CODE.aMemory, limits]]),
-    section(SECTION.functions, [...functions.keys()]),
-    section(SECTION.exports, functions.map(({ name }, index) => [nameOf(name), CODE.aFunction, index])),
-    section(SECTION.code, functions.map(({ body }) => body)),
+    section(TYPE_SECTION, functions.map(({ type }) => type)),
+    section(IMPORT_SECTION, [[nameOf("env"), nameOf("memory"), A_MEMORY, limits]]),
+    section(FUNCTION_SECTION, [...functions.keys()]),
+    section(EXPORT_SECTION, functions.map(({ name }, index) => [nameOf(name), A_FUNCTION, index])),
+    section(CODE_SECTION, functions.map(({ body }) => body)),
   ]));
 }

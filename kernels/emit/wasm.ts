@@ -42,7 +42,12 @@ import { keptRowsOf, type Pass, schedule, termsOf } from "./schedule.ts";
 export type Use = "sweep" | "once" | "alone";
 
 /** The indexes of the functions in a module. Those up to `search` are the same in each: see halo.ts and marks.ts. */
-const FUNCTIONS = { post: 0, borrow: 1, gather: 2, deepen: 3, tell: 4, search: 6 };
+const POST = 0;
+const BORROW = 1;
+const GATHER = 2;
+const DEEPEN = 3;
+const TELL = 4;
+const SEARCH = 6;
 
 const PARAMETERS = "tile scratch settings parity x y columns rows sweep turns readers";
 const INTEGERS = "row cell kept end inside wanted first last bit found busy changes";
@@ -126,22 +131,15 @@ function sweepRow(emitter: Emitter, pass: Pass, walk: Walk): Code {
   return when(hasBegun, findWanted, when(get("wanted"), row));
 }
 
-/** Calls `post` or `borrow` for some fields, with the current outboxes or, if `flip` is 1, the others. */
-function exchange(
-  layout: Layout,
-  { what, flip }: Record<"what" | "flip", number>,
-  fields: string[],
-  marks: Code,
-): Code {
+/** Calls `borrow` for some fields with the current outboxes, or `post` with the others. */
+function exchange(layout: Layout, what: typeof BORROW | typeof POST, fields: string[], marks: Code): Code {
+  const flip = Number(what === POST);
   return fields.map((name) => {
     const slot = layout.fields.indexOf(name);
     const which = slot < layout.resident ? i32.xor(bitOf(get("parity"), int(slot)), int(flip)) : int(0);
     return call(what, get("tile"), int(slot), which, marks);
   });
 }
-
-const BORROW = { what: FUNCTIONS.borrow, flip: 0 };
-const POST = { what: FUNCTIONS.post, flip: 1 };
 
 /** A kernel's loop over the rows, the fields that it reads outside the tile, and the locals that it needs. */
 interface Rows {
@@ -206,14 +204,14 @@ function* sweepFunctions(kernel: Kernel, layout: Layout): Work<Compiled[]> {
     found: watched ? get("changes") : undefined,
   });
   const ownList = currentList(layout, get("sweep"), get("turns"));
-  const findMarked = [call(FUNCTIONS.gather, get("tile"), ownList, widened), call(FUNCTIONS.deepen, widened, active)];
-  const findWanted = search ? set("end", call(FUNCTIONS.search, ...PARAMETERS.split(" ").map(get))) : findMarked;
-  const outcome = call(FUNCTIONS.tell, get("tile"), get("changes"), get("readers"), get("turns"));
+  const findMarked = [call(GATHER, get("tile"), ownList, widened), call(DEEPEN, widened, active)];
+  const findWanted = search ? set("end", call(SEARCH, ...PARAMETERS.split(" ").map(get))) : findMarked;
+  const outcome = call(TELL, get("tile"), get("changes"), get("readers"), get("turns"));
   yield;
   const run = func(
     "run",
     { parameters: PARAMETERS, integers, result: i32.or(outcome, get("busy")) },
-    wanted ? [findWanted, call(FUNCTIONS.deepen, active, near)] : [],
+    wanted ? [findWanted, call(DEEPEN, active, near)] : [],
     set("turns", i32.xor(get("turns"), i32.shl(int(1), get("sweep")))),
     set("changes", i32.add(get("tile"), ownList)),
     fillBytes(get("changes"), int(watched ? 0 : 255), int(4 * layout.rows)),

@@ -42,7 +42,7 @@ export interface Cell {
   chance(probability: Operand): Condition;
   /**
    * Adds a depth of ground, as `"sand"` by default, or if negative takes that much from the top. Returns what the cell has really
-   * gained: that is whole grains, and nothing where the ground is protected or under a structure.
+   * gained: that is whole grains, no more than was asked, and nothing where the ground is protected or under a structure.
    */
   addGround(depth: Operand, material?: "sand" | "rock"): Value;
   /** Adds a depth of water, or if negative takes it. Returns what the cell has really gained, as it cannot give what it lacks. */

@@ -18,6 +18,7 @@ import { type Declaration, type LayerOf, mask, type Option, type Process, type S
 import { type Features, floatField } from "../state.ts";
 import { type Cell, SHARED_UNIFORMS } from "./cell.ts";
 import { diceOf } from "./dice.ts";
+import { joinCore } from "./join_core.ts";
 import { checkName, NAME } from "./names.ts";
 import { checkFits, kernelOf, type Parts, type Step, uniformFor } from "./rule.ts";
 import { LARGEST_FLOAT, type Operand, type Value } from "./value.ts";
@@ -200,6 +201,7 @@ function processOf(definition: Definition): Declaration {
     }),
     checkAmong: (all: readonly Declaration[]) =>
       within(`the process ${show(name)}`, () => checkAmong(process, reads, all)),
+    joinCore,
   });
   checkAmong(process, [], [process]);
   return process;

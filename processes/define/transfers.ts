@@ -19,6 +19,15 @@ const MOST_WANTED = 1e30;
 
 const SIDES: readonly Offset[] = AXIS_PIPES.flatMap((pipe) => [pipe, back(pipe)]);
 
+/** A whole number of grains may come back from height units short by this share. */
+const ROUNDING = 2 ** -22;
+
+/** Rounds towards zero, so that a rule that pays for its ground from a layer never overdraws that. */
+function wholeGrainsIn(amount: Float): Int {
+  const whole = amount.abs().mul(1 + ROUNDING).floor().round();
+  return amount.gt(0).select(whole, whole.neg());
+}
+
 /** What a cell wants to give to the neighbour on one side. */
 export type Giving = (side: Offset) => Float;
 
@@ -77,7 +86,7 @@ export class Transfers {
 
   /** Adds ground, or takes it from the top down. Returns what the cell has gained. */
   addGround(wanted: Float, isRock: boolean): Float {
-    const allowed = bounded(wanted, -MOST_GRAINS, MOST_GRAINS).mul(mobility(this.features) ?? 1).round();
+    const allowed = wholeGrainsIn(bounded(wanted, -MOST_GRAINS, MOST_GRAINS).mul(mobility(this.features) ?? 1));
     const grains = this.bed.add(allowed).max(-HEIGHT_LIMIT).min(HEIGHT_LIMIT).sub(this.bed).where(isGround);
     this.changeLoose(isRock ? grains.min(0) : grains);
     if (isRock) this.layRock(grains.max(0));

@@ -7,7 +7,8 @@ import type { Float, Int, Kernel } from "../../kernels/expression.ts";
 import { bed, deposits, EXTRA, type Features, settings, wear } from "../state.ts";
 
 /** The thickness of the beds wanders by this much, over about the inverse of this many pairs. */
-const WANDER = { amount: 0.45, rate: 0.37 };
+const WANDER = 0.45;
+const WANDER_RATE = 0.37;
 /** A hard bed gives way to a soft one over the inverse of this, as a share of half a pair. */
 const SHARPNESS = 6;
 
@@ -20,7 +21,7 @@ const zigzag = (phase: Float): Float => phase.sub(phase.floor()).mul(2).sub(1).a
 /** Level beds of hard and soft rock, `strataRate` pairs to a grain of height. */
 function strataHardness(): Float {
   const phase = bed.toFloat().mul(settings.strataRate);
-  const wave = zigzag(phase.add(zigzag(phase.mul(WANDER.rate)).mul(WANDER.amount)));
+  const wave = zigzag(phase.add(zigzag(phase.mul(WANDER_RATE)).mul(WANDER)));
   return wave.mul(SHARPNESS).sub(SHARPNESS / 2).max(0).min(1).mul(settings.strataContrast);
 }
 
@@ -43,22 +44,24 @@ export function mobility({ protection, wall }: Features): Float | undefined {
 }
 
 /** Full vegetation takes this share of a flow's power, and lets soil stand this much steeper. */
-const ROOTS = { shields: 0.9, steepens: 0.4 };
+const ROOTS_SHIELD = 0.9;
+const ROOTS_STEEPEN = 0.4;
 /** Dumped sand is loosened and carried this many more times as easily as other loose ground, and stands this much less steep. */
-const SAND = { loosens: 3, flattens: 0.25 };
+const SAND_LOOSENS = 3;
+const SAND_FLATTENS = 0.25;
 
 /** A flow's power, less what vegetation takes. */
 export const shielded = (power: Float, { vegetation }: Features): Float =>
-  vegetation ? power.sub(power.mul(EXTRA.vegetation).mul(ROOTS.shields)) : power;
+  vegetation ? power.sub(power.mul(EXTRA.vegetation).mul(ROOTS_SHIELD)) : power;
 
 /** What a flow can loosen or carry of deposits, with what sand adds. */
 export const sandier = (grains: Float, { sand }: Features): Float =>
-  sand ? grains.mul(EXTRA.sand.where(deposits.gt(0)).mul(SAND.loosens).add(1)) : grains;
+  sand ? grains.mul(EXTRA.sand.where(deposits.gt(0)).mul(SAND_LOOSENS).add(1)) : grains;
 
 /** The slope that stands, with what roots add and what sand takes. */
 export function standing(slope: Float, { vegetation, sand }: Features): Float {
-  const rooted = vegetation ? slope.mul(EXTRA.vegetation.mul(ROOTS.steepens).add(1)) : slope;
-  return sand ? rooted.mul(EXTRA.sand.mul(-SAND.flattens).add(1)) : rooted;
+  const rooted = vegetation ? slope.mul(EXTRA.vegetation.mul(ROOTS_STEEPEN).add(1)) : slope;
+  return sand ? rooted.mul(EXTRA.sand.mul(-SAND_FLATTENS).add(1)) : rooted;
 }
 
 /** The writes that go with a new bed. What is laid down is loose, and bedrock wears only once the loose is gone. */

@@ -9,7 +9,8 @@ import { AXIS_PIPES, back } from "../water/pipes.ts";
 import { type Features, floorAt, floorOf, isGround, water } from "../state.ts";
 
 /** The k of a cell at the end of a reach, and of a wall one cell thick, whose depth is the whole head of a weir. */
-const DEPTHS = { brink: 1.23, wall: 1.47 };
+const DEPTH_AT_BRINK = 1.23;
+const DEPTH_AT_WALL = 1.47;
 /** A wall lower than this share of the water over it is only a bump in the bed. */
 const LOWEST_WALL = 0.5;
 
@@ -20,7 +21,7 @@ function frictionTowards(side: Offset, features: Features): Float {
   const behind = floorOf(features).sub(floorAt(features, back(side))).toFloat();
   // What goes on at the slope that the water came down is no fall.
   const fall = ahead.sub(water.at(side)).add(behind.min(0)).max(0);
-  return fall.mul(behind.gt(water.mul(LOWEST_WALL)).select(fall.lift(cubed(DEPTHS.wall)), cubed(DEPTHS.brink)));
+  return fall.mul(behind.gt(water.mul(LOWEST_WALL)).select(fall.lift(cubed(DEPTH_AT_WALL)), cubed(DEPTH_AT_BRINK)));
 }
 
 /** The friction of a brink, in the units of `roughness` at a depth of one grain. It is zero in any other cell. */

@@ -1,14 +1,11 @@
 /** Keeps the edge of the ground in order when cells come, go, pause or resume. */
 import type { Work } from "../../base/work.ts";
-import { VOID } from "../../grid/fixed_point.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { bed, EXTRA, flux, rim, saddle } from "../../processes/state.ts";
-import { PAUSED } from "../../processes/water/border.ts";
+import { EXTRA, flux, rim, saddle } from "../../processes/state.ts";
 import { countOf } from "../ledgers/ground.ts";
 import { withMeters } from "../ledgers/water.ts";
 import { runProgram, type Simulation } from "../simulation.ts";
-import { reweighSources } from "../sources/sources.ts";
-import { commit, link, outboxesOf, type Part, partsOf, post, removeTile, type Tile } from "../storage/tiles.ts";
+import { commit, link, type Part, partsOf, removeTile, type Tile } from "../storage/tiles.ts";
 
 /** A tile and its eight neighbours. */
 const NEIGHBOURHOOD = 9;
@@ -27,18 +24,11 @@ function updateTiles(sim: Simulation, rect: Rect): void {
   }
 }
 
-/** Runs the border program. For that long, a tile that runs sees the ground of its paused neighbours as `PAUSED`. */
 function updateRims(sim: Simulation, part: Part): void {
   const { tile } = part;
-  const paused = tile.paused ? [] : tile.near.filter((other) => other.paused);
-  for (const { address } of paused) {
-    const heights = outboxesOf(sim, address, bed);
-    for (let i = 0; i < heights.length; i++) if (heights[i] !== VOID) heights[i] = PAUSED;
-  }
-  if (paused.length > 0) link(sim, tile, true);
-  runProgram(sim, sim.programs.border, tile, part);
-  if (paused.length > 0) link(sim, tile);
-  for (const other of paused) post(sim, other, bed);
+  const run = (): void => void runProgram(sim, sim.programs.border, tile, part);
+  if (sim.activeArea) sim.activeArea.showingPaused(tile, run);
+  else run();
   commit(sim, tile, [...flux, rim]);
 }
 
@@ -61,7 +51,7 @@ export function* findWalls(sim: Simulation, rect: Rect): Work {
 /** Brings rims, pipes and tiles into line with a rectangle whose ground has changed in one of those ways. */
 export function* updateEdges(sim: Simulation, rect: Rect): Work {
   updateTiles(sim, rect);
-  reweighSources(sim, rect);
+  sim.sources.pourer?.reweigh(sim, rect);
   for (const part of partsOf(sim, grown(rect, 1))) {
     updateRims(sim, part);
     yield;

@@ -3,12 +3,12 @@ import type { Work } from "../../base/work.ts";
 import { GRAINS_PER_CELL } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { grown, type Rect } from "../../grid/rect.ts";
-import { PIPES } from "../../processes/water/pipes.ts";
-import { EXTRA, flux, rim, water } from "../../processes/state.ts";
-import { driftAt, seaInGrains, setDrift, toField } from "../storage/cells.ts";
 import { usualRainOf } from "../../processes/options.ts";
+import { EXTRA, flux, rim, water } from "../../processes/state.ts";
+import { PIPES } from "../../processes/water/pipes.ts";
 import { type Simulation, useExtras } from "../simulation.ts";
-import { FLOW_PARTS, sourcesOver } from "../sources/sources.ts";
+import { FLOW_PARTS } from "../sources/sources.ts";
+import { driftAt, seaInGrains, setDrift, toField } from "../storage/cells.ts";
 import { commit, partsOf } from "../storage/tiles.ts";
 import { markSea, type SeaVerdicts } from "./open_sea.ts";
 import { groundAt, type Pair, pairsOf, type Side, sidesOf } from "./sides.ts";
@@ -66,8 +66,7 @@ function lastingShare(sim: Simulation, rect: Rect, crossings: readonly Crossing[
     crossings.reduce((sum, crossing) => sum + Math.max(0, crossing[way]), 0);
   if (total("leaving") === 0) return 1;
   const { catchment, kept } = feedOf(sim, rect);
-  const wells = sourcesOver(sim, rect);
-  const springs = wells.reduce((sum, { flow = 0 }) => sum + Math.ceil(Math.max(0, flow) * FLOW_PARTS), 0);
+  const springs = sim.sources.pourer?.springsOver(sim, rect) ?? 0;
   const supply = (catchment * rainOf(sim) + kept + springs) / FLOW_PARTS + total("arriving");
   return Math.min(1, supply / total("leaving"));
 }

@@ -12,7 +12,8 @@ import { groundAt, type Pair, type Side } from "./sides.ts";
 /** Deeper water than this many grains is a pool. */
 export const POOL_DEPTH: number = GRAINS_PER_CELL / 16;
 /** Surfaces within this many grains of each other are of one pool, and one within this of its other part is left alone. */
-const LEVEL = { same: GRAINS_PER_CELL / 16, unchanged: GRAINS_PER_CELL / 256 };
+const SAME_LEVEL = GRAINS_PER_CELL / 16;
+const UNCHANGED_LEVEL = GRAINS_PER_CELL / 256;
 
 const depthAt = (sim: Simulation, at: number): number => sim.arena.floats[at + toField(sim, water)];
 const surfaceAt = (sim: Simulation, at: number): number => sim.arena.ints[at] + depthAt(sim, at);
@@ -25,8 +26,8 @@ const isSeaAt = (sim: Simulation, at: number): boolean =>
 function wereOne(sim: Simulation, { inner, outer }: Pair): boolean {
   const [own, other] = [inner, outer].map((at) => sim.arena.ints[at + toField(sim, rim)]);
   if (other === SEA) return sim.tick > 0 && isSeaAt(sim, outer);
-  if (other >= VOID || Math.abs(surfaceAt(sim, outer) - other) < LEVEL.unchanged && own >= VOID) return false;
-  return Math.abs((own < VOID ? own : surfaceAt(sim, inner)) - other) < LEVEL.same;
+  if (other >= VOID || Math.abs(surfaceAt(sim, outer) - other) < UNCHANGED_LEVEL && own >= VOID) return false;
+  return Math.abs((own < VOID ? own : surfaceAt(sim, inner)) - other) < SAME_LEVEL;
 }
 
 /** The pools that reach the sides of a rectangle, each from its deepest cell there, with the level that it is to have. */
@@ -50,11 +51,11 @@ export function* levelPools(sim: Simulation, rect: Rect, pools: readonly Pool[])
   const seen = new Uint8Array(rect.columns * rect.rows);
   let hasChanged = false;
   for (const { x, y, from, to, isSea } of pools) {
-    const moves = Math.abs(to - from) >= LEVEL.unchanged;
+    const moves = Math.abs(to - from) >= UNCHANGED_LEVEL;
     yield* spread(rect, (y - rect.y) * rect.columns + x - rect.x, (cell) => {
       if (seen[cell]) return false;
       const at = groundAt(sim, { x: rect.x + cell % rect.columns, y: rect.y + Math.floor(cell / rect.columns) });
-      if (at === undefined || sim.arena.ints[at] >= from || Math.abs(surfaceAt(sim, at) - from) > LEVEL.same) {
+      if (at === undefined || sim.arena.ints[at] >= from || Math.abs(surfaceAt(sim, at) - from) > SAME_LEVEL) {
         return false;
       }
       seen[cell] = 1;

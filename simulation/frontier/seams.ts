@@ -14,7 +14,8 @@ import { groundAt, type Pair, type Side } from "./sides.ts";
 /** A side whose steps are all lower than this is left as it is. */
 const UNSEEN = GRAINS_PER_CELL / 32;
 /** The blend reaches this many cells in, and this many more for each cell of the highest step. */
-const REACH = { least: 12, perCell: 6 };
+const LEAST_REACH = 12;
+const REACH_PER_CELL = 6;
 /** Once the blend has begun, each row is smoothed along the side this many times, so that a gully is not drawn out straight. */
 const SMOOTHINGS = 2;
 
@@ -58,7 +59,7 @@ export function* blendSide(sim: Simulation, side: Side, pairs: readonly Pair[]):
   let steps = stepsAlong(sim, side, pairs);
   const highest = steps.reduce((most, step) => Math.max(most, Math.abs(step)));
   if (highest < UNSEEN || !wouldMend(sim, side, pairs, steps)) return false;
-  const reach = Math.min(side.depth - 1, Math.ceil(REACH.least + REACH.perCell * highest / GRAINS_PER_CELL));
+  const reach = Math.min(side.depth - 1, Math.ceil(LEAST_REACH + REACH_PER_CELL * highest / GRAINS_PER_CELL));
   let added = 0;
   for (let inside = 0; inside < reach; inside++) {
     for (let along = 0; along < side.length; along++) {

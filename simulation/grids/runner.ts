@@ -8,6 +8,7 @@ import { type Arena, createArena, createFixedArena } from "../storage/arena.ts";
 import { collectBatch, startBatch } from "../threads/batch.ts";
 import { threadsOfPool } from "../threads/pool.ts";
 import { Team } from "../threads/team.ts";
+import { disband, help, whenDone } from "../threads/waiting.ts";
 
 /** Where ticks run: on this thread, on workers or on a GPU. */
 export interface Runner {
@@ -29,13 +30,13 @@ const runOn = (workers: number): Runner["run"] =>
     try {
       while (sim.tick < end && !isAtRest(sim)) {
         const batch = startBatch(sim, team, { ticks: end - sim.tick });
-        if (team.workers > 0) yield team.finished();
-        else while (team.help(1) > 0) yield;
+        if (team.workers > 0) yield whenDone(team);
+        else while (help(team, 1) > 0) yield;
         collectBatch(sim, batch);
         ticked(batch.ticks);
       }
     } finally {
-      team.release();
+      disband(team);
     }
   };
 

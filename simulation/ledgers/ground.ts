@@ -2,7 +2,6 @@
 import type { Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { totalAt } from "../../kernels/emit/layout.ts";
-import type { Model } from "../../processes/model.ts";
 import { grainOf } from "../../processes/options.ts";
 import { bed, sediment } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
@@ -98,16 +97,6 @@ export function* totalsOf(sim: Simulation): Work<Record<string, bigint>> {
 export const grainsDue = ({ exported, unloaded, ...gains }: Record<string, bigint>): bigint =>
   Object.values(gains).reduce((sum, gain) => sum + gain) - exported - unloaded;
 
-/** The terms that a game's processes have in one of the ledgers, if it has added any. */
-export function termsOfProcesses(
-  { added }: Model,
-  ledger: "ground" | "water",
-  totals: Record<string, number | bigint>,
-): Pick<Ledger, "processes"> {
-  const terms = added.map(({ name, terms }) => [name, Number(totals[terms?.[ledger]?.[0] ?? ""] ?? 0)]);
-  return added.length > 0 ? { processes: Object.fromEntries(terms) } : {};
-}
-
 /** The ledger, given what a count of the cells found. */
 export function* ledgerOf(
   sim: Simulation,
@@ -122,7 +111,7 @@ export function* ledgerOf(
     unloaded: Number(totals.unloaded),
     edited: Number(totals.edited),
     uplifted: Number(totals.uplifted),
-    ...termsOfProcesses(sim.model, "ground", totals),
+    ...sim.model.accounts?.("ground", totals),
     error: Number(ground + suspended - grainsDue(totals)),
     grainHeight: grainOf(sim.physics),
   };

@@ -3,7 +3,6 @@ import { totalAt } from "../../kernels/emit/layout.ts";
 import { water } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
 import { indexOf, type Part, type Tile, type Tiles } from "../storage/tiles.ts";
-import { termsOfProcesses } from "./ground.ts";
 
 /** What has brought water to a world since it began, as volumes. Each is negative if it has taken more than it brought. */
 export interface WaterTerms {
@@ -78,7 +77,7 @@ export function countWater(sim: Simulation, unit: number): WaterLedger {
     passed += Math.max(0, totals[term]);
     error -= totals[term];
   }
-  const ofProcesses = termsOfProcesses(sim.model, "water", totals);
+  const ofProcesses = sim.model.accounts?.("water", totals);
   for (const term of sim.model.added.flatMap(({ terms }) => terms?.water ?? [])) delete totals[term];
   return { held, ...totals as unknown as WaterTerms, ...ofProcesses, passed, error };
 }

@@ -5,15 +5,10 @@
  * Within a tile, it goes by the marks: see kernels/emit/marks.ts.
  */
 import { OUTCOME } from "../../kernels/emit/marks.ts";
-import { WATER_FIELDS } from "../../processes/state.ts";
 import { closeSweep, runProgram, type Simulation } from "../simulation.ts";
-import { DISC, pour, pourLayoutOf } from "../sources/pour.ts";
-import { discsOver, followSources, hasSources, NO_DISCS } from "../sources/sources.ts";
-import { ALL_SWEEPS, post, type Tile, wake } from "../storage/tiles.ts";
+import { hasSources } from "../sources/sources.ts";
+import { type Tile, wake } from "../storage/tiles.ts";
 import { runsAfter } from "./sweeps.ts";
-
-/** A slice pours on about this many cells. */
-const POUR_SLICE_CELLS = 16384;
 
 /** Whether ticks would change nothing. */
 export function isAtRest(sim: Simulation): boolean {
@@ -35,15 +30,6 @@ function listDueTiles(sim: Simulation, bit: number): void {
   sim.due &= ~bit;
 }
 
-function listTilesUnderSources(sim: Simulation): void {
-  const { progress, list } = sim;
-  if (!hasSources(sim)) return;
-  followSources(sim, 1);
-  for (let i = 0; i < list.length; i++) {
-    if (list[i].discs !== NO_DISCS && !list[i].paused) progress.tiles[progress.count++] = list[i];
-  }
-}
-
 /** Opens the first sweep, from a place in the list on, that has a tile to do. With none, the tick is over. */
 function openSweep(sim: Simulation, first: number): void {
   const { progress, model: { sweeps } } = sim;
@@ -53,36 +39,12 @@ function openSweep(sim: Simulation, first: number): void {
     if (!runsAfter(sim.tick, sweeps[sweep], sim.physics)) continue;
     progress.sweep = sweep;
     if (sweeps[sweep].kernel) listDueTiles(sim, 1 << sweep);
-    else listTilesUnderSources(sim);
+    else sim.sources.pourer?.listTiles(sim);
     if (progress.count > 0) return;
     closeSweep(sim, sweep);
   }
   progress.sweep = undefined;
   sim.tick++;
-}
-
-/** The end of the run of discs, from `first` on, that makes one slice. */
-function endOfSlice(discs: Float64Array, first: number): number {
-  let end = first;
-  for (let cells = 0; cells < POUR_SLICE_CELLS && end * DISC.size < discs.length; end++) {
-    const across = 2 * discs[end * DISC.size + DISC.radius] + 1;
-    cells += across * across;
-  }
-  return end;
-}
-
-function pourSlice(sim: Simulation, tile: Tile): void {
-  const { progress, tick } = sim;
-  const { x, y, columns, rows, address } = tile;
-  const discs = discsOver(sim, tile);
-  const first = progress.poured;
-  const end = endOfSlice(discs, first);
-  const changed = pour(sim.arena, pourLayoutOf(sim), { x, y, columns, rows, address, discs, first, end, tick });
-  if (changed & OUTCOME.atEdge) { for (let i = 0; i < WATER_FIELDS.length; i++) post(sim, tile, WATER_FIELDS[i]); }
-  if (changed) wake(sim, tile, changed, ALL_SWEEPS);
-  const finished = end * DISC.size === discs.length;
-  progress.poured = finished ? 0 : end;
-  if (finished) progress.done++;
 }
 
 function sweepTile(sim: Simulation, sweep: number, tile: Tile): void {
@@ -101,7 +63,7 @@ export function continueSweeps(sim: Simulation): void {
   const sweep = progress.sweep!;
   const tile = progress.tiles[progress.done];
   if (sim.programs.sweeps[sweep]) sweepTile(sim, sweep, tile);
-  else pourSlice(sim, tile);
+  else sim.sources.pourer!.pourSlice(sim, tile);
   if (progress.done < progress.count) return;
   closeSweep(sim, sweep);
   openSweep(sim, sweep + 1);

@@ -3,9 +3,9 @@ import type { Point } from "../../grid/grid.ts";
 import { clamp } from "../../grid/math.ts";
 import { CELL_LIMIT, NOWHERE, type Rect } from "../../grid/rect.ts";
 import { RectIndex } from "../../grid/rect_index.ts";
+import { partsOf, type Tiles } from "../storage/tiles.ts";
 import { weightOn } from "./disc_weight.ts";
-import { DISC } from "./pour.ts";
-import { partsOf, type Tile, type Tiles } from "../storage/tiles.ts";
+import { POURER, type Pourer } from "./pourer.ts";
 
 /** A disc, in cells, that gets `depth` grains of water a tick at its middle and none at its edge. */
 export interface Source extends Readonly<Point> {
@@ -35,8 +35,9 @@ export interface ActiveSource extends Source {
 
 /** The sources of a simulation. */
 export interface Sources {
-  /** It is made for the first source, so that a game with none does not bundle it. */
+  /** These two come with the first source, so that a game with none bundles neither. */
   index?: RectIndex<ActiveSource>;
+  pourer?: Pourer;
   readonly moving: Set<ActiveSource>;
   /** The springs and drains whose depths are out of date. */
   readonly unweighed: Set<ActiveSource>;
@@ -45,7 +46,8 @@ export interface Sources {
   nextSerial: number;
 }
 
-type WithSources = Tiles & { readonly sources: Sources; readonly tick: number };
+/** What sources need of a simulation. */
+export type WithSources = Tiles & { readonly sources: Sources; readonly tick: number };
 
 /** A moving source's path is looked up this many ticks ahead, or more. */
 const LOOKAHEAD_TICKS = 128;
@@ -57,12 +59,9 @@ export const FLOW_PARTS = 1024;
 /** A disc that has less weight than this on the ground is off it. */
 const LEAST_WEIGHT = 1e-6;
 
-/** The `discs` of a tile that no source reaches. */
-export const NO_DISCS: Float64Array = new Float64Array(0);
-
 /** No sources. */
 export function createSources(): Sources {
-  return { index: undefined, moving: new Set(), unweighed: new Set(), idle: 0, nextSerial: 0 };
+  return { index: undefined, pourer: undefined, moving: new Set(), unweighed: new Set(), idle: 0, nextSerial: 0 };
 }
 
 /** Whether any source is in effect. */
@@ -110,6 +109,7 @@ export function addSource(sim: WithSources, source: Source): ActiveSource {
     lookAhead: (ticks) => cover(sim, active, sim.tick + Math.max(ticks, LOOKAHEAD_TICKS)),
   };
   sources.index ??= new RectIndex(INDEX_BLOCK);
+  sources.pourer = POURER;
   sources.nextSerial++;
   if (source.drift) sources.moving.add(active);
   if (source.flow !== undefined) sources.unweighed.add(active);
@@ -126,11 +126,6 @@ export function dropSource(sim: WithSources, source: ActiveSource): void {
   forgetDiscs(sim, source.cover);
 }
 
-/** Notes that the ground of a rectangle has come, gone, paused or resumed. */
-export function reweighSources(sim: WithSources, rect: Rect): void {
-  for (const source of sourcesOver(sim, rect)) if (source.flow !== undefined) sim.sources.unweighed.add(source);
-}
-
 /** Shares the flow of a spring or a drain among the cells that it covers, so that none is lost over the edge of the ground. */
 function weighSource(sim: WithSources, source: ActiveSource): void {
   const { sources } = sim;
@@ -144,35 +139,4 @@ function weighSource(sim: WithSources, source: ActiveSource): void {
   sources.idle += source.idle;
   sources.unweighed.delete(source);
   forgetDiscs(sim, source.cover);
-}
-
-/** Makes `discsOver` right for the next few ticks, wherever the sources move meanwhile. */
-export function followSources(sim: WithSources, ticks: number): void {
-  if (sim.sources.moving.size === 0) return;
-  for (const source of sim.sources.moving) {
-    if (sim.tick + ticks > source.coveredUntil) source.lookAhead(ticks);
-  }
-}
-
-function discsOf(sources: readonly Source[]): Float64Array {
-  if (sources.length === 0) return NO_DISCS;
-  const discs = new Float64Array(sources.length * DISC.size);
-  for (const [i, { x, y, radius, depth, drift }] of sources.entries()) {
-    const at = i * DISC.size;
-    discs[at + DISC.x] = x;
-    discs[at + DISC.y] = y;
-    discs[at + DISC.radius] = radius;
-    discs[at + DISC.depth] = depth;
-    discs[at + DISC.driftX] = drift?.x ?? 0;
-    discs[at + DISC.driftY] = drift?.y ?? 0;
-    discs[at + DISC.from] = drift?.from ?? 0;
-    discs[at + DISC.until] = drift?.until ?? Infinity;
-  }
-  return discs;
-}
-
-/** The sources that may reach a tile, in the order that they pour. */
-export function discsOver(sim: WithSources, tile: Tile): Float64Array {
-  tile.discs ??= discsOf(sourcesOver(sim, tile).sort((a, b) => a.serial - b.serial));
-  return tile.discs;
 }

@@ -102,7 +102,7 @@ export function writeSettings(
   values: Readonly<Record<string, number>>,
 ): void {
   for (const [name, value] of Object.entries(values)) {
-    const words = settings[name as keyof Settings]?.type === "int" ? arena.ints : arena.floats;
+    const words = settings[name as keyof Settings].type === "int" ? arena.ints : arena.floats;
     words[address / 4 + layout.uniforms.indexOf(name)] = value;
   }
 }

@@ -2,7 +2,7 @@
 import { createLayout, type Layout } from "../../kernels/emit/layout.ts";
 import { type Model, settingsOf } from "../../processes/model.ts";
 import type { Physics } from "../../processes/options.ts";
-import { BASIC_FIELDS, EXTRA, type Extra, settings } from "../../processes/state.ts";
+import { BASIC_FIELDS, EXTRA, type Extra } from "../../processes/state.ts";
 import { viewsWith } from "../../processes/view.ts";
 
 /** What is fixed for the life of a simulation. */
@@ -32,7 +32,8 @@ export function layoutOf(kind: Kind, side: number, hasSnapshots?: boolean): Layo
   return createLayout(side, side, {
     fields: [...new Set([...resident, ...Object.keys(EXTRA)])],
     resident: resident.length,
-    uniforms: Object.keys({ ...settings, ...settingsOf(physics, model) }),
+    // The frontier sets the first.
+    uniforms: ["upstreamShare", ...Object.keys(settingsOf(physics, model))],
     terms: [...model.terms.ground, ...model.terms.water],
     sweeps: model.sweeps.length,
     outputs: viewNames(kind).length,

@@ -5,7 +5,6 @@
 import { fill, type Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
-import { clamp, hypot } from "../../grid/math.ts";
 import { blockKey, blocksNear, intersection, isEmpty, NOWHERE, positionsIn, type Rect } from "../../grid/rect.ts";
 import { blockAt, HEADER, type Layout } from "../../kernels/emit/layout.ts";
 import { ALL_MARKED, OUTCOME } from "../../kernels/emit/marks.ts";
@@ -46,6 +45,14 @@ export interface Circle extends Point {
   radius: number;
 }
 
+/** Where tiles run. It brings its own work, so that a game that never sets one does not bundle that. */
+export interface ActiveArea {
+  /** Whether a rectangle of cells lies outside it. */
+  readonly excludes: (cells: Rect) => boolean;
+  /** Runs a program on a tile, which for that long sees the ground of its paused neighbours as `PAUSED`. */
+  readonly showingPaused: (tile: Tile, run: () => void) => void;
+}
+
 /** The lattice, and the memory that it lies in. */
 export interface Tiles {
   readonly arena: Arena;
@@ -69,7 +76,7 @@ export interface Tiles {
   /** Stands in for every neighbour that is missing or paused: a header, and outboxes with no ground. */
   readonly nowhere: number;
   /** In cells; `null` if all of the world is active. */
-  activeArea: readonly Circle[] | null;
+  activeArea: ActiveArea | null;
   /** Rises with every change to a cell. */
   version: number;
   /** The `due` bits of all tiles together. */
@@ -163,14 +170,6 @@ export function partsOf(tiles: Tiles, rect: Rect): Part[] {
   return parts.filter((part) => !isEmpty(part));
 }
 
-/** Whether a rectangle of cells touches no circle of the active area. */
-export function isOutside({ activeArea }: Tiles, { x, y, columns, rows }: Rect): boolean {
-  if (!activeArea) return false;
-  return activeArea.every((at) =>
-    hypot(at.x - clamp(at.x, x, x + columns), at.y - clamp(at.y, y, y + rows)) > at.radius
-  );
-}
-
 /** Tells a tile's header where its neighbours are. Paused ones are hidden from a tile that runs, unless `all` is set. */
 export function link(tiles: Tiles, tile: Tile, all: boolean = tile.paused): void {
   const places = positionsIn({ x: tile.x / tile.columns - 1, y: tile.y / tile.rows - 1, columns: 3, rows: 3 });
@@ -255,7 +254,7 @@ export function* ensureTile(tiles: Tiles, x: number, y: number): Work<Tile> {
     viewedAt: 0,
     discs: undefined,
   };
-  tile.paused = isOutside(tiles, tile);
+  tile.paused = tiles.activeArea?.excludes(tile) ?? false;
   list.push(tile);
   const { start, end } = planeIn(tiles, address, bed);
   for (let at = start >>> STRETCH_BITS; at <= end >>> STRETCH_BITS; at++) tiles.owners.set(at, tile);

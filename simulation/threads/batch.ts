@@ -1,11 +1,10 @@
 /** Several ticks planned at once, as jobs for a team. Until a batch is collected, the tiles are the team's alone. */
-import type { Rect } from "../../grid/rect.ts";
 import { HALO } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
 import { sweepsAfter } from "../schedule/sweeps.ts";
 import { closeSweep, extentOf, type Simulation } from "../simulation.ts";
-import { DISC } from "../sources/pour.ts";
-import { discsOver, followSources, hasSources, NO_DISCS } from "../sources/sources.ts";
+import type { DiscRange } from "../sources/pourer.ts";
+import { hasSources } from "../sources/sources.ts";
 import { ALL_SWEEPS, type Tile, wake } from "../storage/tiles.ts";
 import { FINISHED, JOB, TABLE, TILE } from "./jobs.ts";
 import type { Team } from "./team.ts";
@@ -24,12 +23,6 @@ export interface Batch {
 interface Step {
   readonly sweep: number;
   readonly tick: number;
-}
-
-/** A run of discs in a team's table. */
-interface DiscRange {
-  readonly first: number;
-  readonly end: number;
 }
 
 /** These bound the size of the table. */
@@ -54,13 +47,6 @@ function stepsOf(sim: Simulation, ticks: number): Step[] {
     for (const sweep of sweeps) if (sim.programs.sweeps[sweep] || pours) steps.push({ sweep, tick });
   }
   return steps;
-}
-
-/** The tiles that sources may pour on in the next few ticks. They count as due for every sweep. */
-function tilesUnderSources(sim: Simulation, ticks: number): Tile[] {
-  if (ticks === 0 || !hasSources(sim)) return [];
-  followSources(sim, ticks);
-  return sim.list.filter((tile) => !tile.paused && discsOver(sim, tile) !== NO_DISCS);
 }
 
 /** The tiles that are due for some steps, with their neighbours. */
@@ -96,22 +82,14 @@ function inWavefronts(tiles: readonly Tile[], steps: number, each: (tile: Tile, 
   }
 }
 
-/** Copies the discs over some tiles into a team's table. */
-function shareDiscs(team: Team, tiles: readonly Tile[]): Map<Tile, DiscRange> {
-  const ranges = new Map<Tile, DiscRange>();
-  let first = 0;
-  for (const tile of tiles) {
-    const end = first + tile.discs!.length / DISC.size;
-    team.discs.set(tile.discs!, first * DISC.size);
-    ranges.set(tile, { first, end });
-    first = end;
-  }
-  return ranges;
-}
-
 interface Plan extends Batch {
   readonly steps: readonly Step[];
   readonly ranges: ReadonlyMap<Tile, DiscRange>;
+}
+
+/** What some jobs have, as `JOB` says. */
+interface Job extends Record<"snapshot" | "sweep" | "readers", number> {
+  readonly pouring: readonly number[];
 }
 
 /** Fills the table, and each tile's `progress`. Returns the number of jobs. */
@@ -133,39 +111,25 @@ function writeJobs(sim: Simulation, team: Team, { steps, tiles, viewed, ranges, 
   for (const tile of tiles) ints[tile.address / 4 + TILE.progress] = firstFrom(tile, 0);
 
   let count = 0;
-  /** Writes what all jobs have, and returns where the job is. */
-  function addJob(tile: Tile, program: Program, step: number, { x, y, columns, rows }: Rect): number {
-    const at = TABLE.jobs + JOB.size * count++;
-    table.fill(0, at, at + JOB.size);
-    table[at + JOB.tile] = tile.address;
-    table[at + JOB.program] = team.numberOf(program);
-    table[at + JOB.parity] = (before[step] ?? sim).parity;
-    table[at + JOB.step] = step;
-    table[at + JOB.nextStep] = step < steps.length ? firstFrom(tile, step + 1) : FINISHED;
-    table[at + JOB.x] = x;
-    table[at + JOB.y] = y;
-    table[at + JOB.columns] = columns;
-    table[at + JOB.rows] = rows;
-    return at;
+  function addJob(tile: Tile, step: number, program: Program, own: Partial<Job>): void {
+    const { x, y, columns, rows } = own.pouring ? tile : extentOf(tile, tile.bounds);
+    const { pouring = [0, 0, 0], snapshot = 0, sweep = 0, readers = ALL_SWEEPS } = own;
+    const { parity, turns } = before[step] ?? sim;
+    const next = step < steps.length ? firstFrom(tile, step + 1) : FINISHED;
+    const args = [tile.address, snapshot, sim.settings, parity, x, y, columns, rows, sweep, turns, readers];
+    table.set([team.numberOf(program), step, next, ...pouring, ...args], TABLE.jobs + JOB.size * count);
+    count++;
   }
   inWavefronts(tiles, steps.length, (tile, step) => {
     if (skips(tile, step)) return;
     const { sweep, tick } = steps[step];
     const variants = programs.sweeps[sweep];
+    if (variants) addJob(tile, step, variants[tile.border ? "border" : "inner"], { sweep, readers: variants.readers });
     // A job that pours needs a program only to post the tile's edge, which any can.
-    const program = variants?.[tile.border ? "border" : "inner"] ?? programs.view;
-    const at = addJob(tile, program, step, variants ? extentOf(tile, tile.bounds) : tile);
-    table[at + JOB.sweep] = sweep;
-    table[at + JOB.turns] = before[step].turns;
-    table[at + JOB.readers] = variants?.readers ?? ALL_SWEEPS;
-    if (variants) return;
-    table[at + JOB.firstDisc] = ranges.get(tile)!.first;
-    table[at + JOB.endDisc] = ranges.get(tile)!.end;
-    table[at + JOB.tick] = tick;
+    else addJob(tile, step, programs.view, { sweep, pouring: [...ranges.get(tile)!, tick] });
   });
   for (const tile of viewed) {
-    const at = addJob(tile, programs.view, steps.length, extentOf(tile, tile.bounds));
-    table[at + JOB.snapshot] = tile.address + sim.layout.snapshot;
+    addJob(tile, steps.length, programs.view, { snapshot: tile.address + sim.layout.snapshot });
   }
   return count;
 }
@@ -175,12 +139,12 @@ export function startBatch(sim: Simulation, team: Team, wanted: { ticks: number;
   const { snapshots = false } = wanted;
   const steps = stepsOf(sim, wanted.ticks);
   const ticks = steps.length > 0 ? steps.at(-1)!.tick + 1 : 0;
-  const poured = tilesUnderSources(sim, ticks);
-  const tiles = tilesFor(sim, steps, poured);
+  const ranges = sim.sources.pourer?.planBatch(sim, team, ticks) ?? new Map();
+  const tiles = tilesFor(sim, steps, [...ranges.keys()]);
   const viewed = snapshots ? tilesToView(sim, tiles) : [];
-  team.makeRoom(tiles.length * steps.length + viewed.length, poured.reduce((sum, { discs }) => sum + discs!.length, 0));
+  team.makeRoom(tiles.length * steps.length + viewed.length);
   const batch = { ticks, snapshots, tiles, viewed };
-  team.start(writeJobs(sim, team, { ...batch, steps, ranges: shareDiscs(team, poured) }));
+  team.start(writeJobs(sim, team, { ...batch, steps, ranges }));
   return batch;
 }
 

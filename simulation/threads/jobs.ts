@@ -4,9 +4,11 @@
  * same bits.
  */
 import { HEADER } from "../../kernels/emit/layout.ts";
+import { OUTCOME } from "../../kernels/emit/marks.ts";
 import type { Program } from "../../kernels/emit/program.ts";
-import type { Views } from "../storage/arena.ts";
 import type { pour, PourLayout } from "../sources/pour.ts";
+import type { pourJob } from "../sources/pour_job.ts";
+import type { Views } from "../storage/arena.ts";
 
 /** Places in the table, in words. The counters lie on cache lines of their own. */
 export const TABLE = {
@@ -22,28 +24,21 @@ export const TABLE = {
 
 /** Places in a job, in words. */
 export const JOB = {
-  tile: 0,
-  program: 1,
-  parity: 2,
+  program: 0,
   /** The place of its sweep in the batch, and that of the tile's next one. */
-  step: 3,
-  nextStep: 4,
+  step: 1,
+  nextStep: 2,
+  /** For a job that pours: its discs, and how many of the batch's ticks come before. The rest have zeros here. */
+  pouring: 3,
+  /** From here on come the arguments of `Program.run`, of which `tile` is the first. */
+  tile: 6,
   /** Where its outputs go if it takes a snapshot, or else 0. */
-  snapshot: 5,
+  scratch: 7,
   /** The cells that it covers. */
-  x: 6,
-  y: 7,
-  columns: 8,
-  rows: 9,
-  /** For a job that pours: its discs, and how many of the batch's ticks come before. The rest have no discs. */
-  firstDisc: 10,
-  endDisc: 11,
-  tick: 12,
-  /** These three are as `Program` has them. */
-  sweep: 13,
-  turns: 14,
-  readers: 15,
-  size: 16,
+  extent: 10,
+  sweep: 14,
+  readers: 16,
+  size: 17,
 } as const;
 
 /** Places in a tile's header, in words. */
@@ -57,11 +52,19 @@ export const TILE = {
   due: HEADER.due / 4,
 } as const;
 
-/** All three, to send to a worker. */
-export const PLACES = { TABLE, JOB, TILE } as const;
+/** These, to send to a worker. */
+export const PLACES = { TABLE, JOB, TILE, OUTCOME } as const;
 
 /** The `progress` of a tile with nothing left to do. */
 export const FINISHED: number = 2 ** 31 - 1;
+
+/** What the jobs that pour go by. */
+export interface Pours {
+  readonly discs: Float64Array;
+  readonly layout: PourLayout;
+  /** Ticks done before the batch. */
+  readonly tick: number;
+}
 
 /** What a thread needs in order to work on a batch. */
 export interface Assignment {
@@ -71,20 +74,19 @@ export interface Assignment {
   readonly start: number;
   readonly end: number;
   readonly scratch: number;
-  readonly settings: number;
-  readonly discs: Float64Array;
-  readonly pourLayout: PourLayout;
-  /** Ticks done before the batch. */
-  readonly tick: number;
+  readonly pours?: Pours;
   /** Whether it may sleep while it waits. A browser's main thread may not. */
   readonly sleeps: boolean;
 }
+
+/** The functions that threads have only if the game uses them. Workers get these as text too. */
+export type Lent = Partial<{ pour: typeof pour; pourJob: typeof pourJob }>;
 
 /** A thread's own handles on a simulation. */
 export interface Toolkit {
   readonly views: Views;
   readonly programs: readonly Pick<Program, "run" | "post">[];
-  readonly pour: typeof pour;
+  readonly lent: Lent;
 }
 
 /**
@@ -92,7 +94,7 @@ export interface Toolkit {
  * itself.
  */
 export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): number {
-  const { table, discs, pourLayout, places: { TABLE, JOB, TILE } } = assignment;
+  const { table, places: { TABLE, JOB, TILE, OUTCOME } } = assignment;
   const { views: { ints }, programs } = toolkit;
   const NEIGHBOURHOOD = 9;
   const SPINS_BEFORE_SLEEP = 20_000;
@@ -118,32 +120,11 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
 
     /** Does a job, and returns what it changed. */
     perform(job: number): number {
-      const { run, post } = programs[table[job + JOB.program]];
-      const address = table[job + JOB.tile];
-      const x = table[job + JOB.x];
-      const y = table[job + JOB.y];
-      const columns = table[job + JOB.columns];
-      const rows = table[job + JOB.rows];
-      const first = table[job + JOB.firstDisc];
-      const end = table[job + JOB.endDisc];
-      if (end > first) {
-        const tick = assignment.tick + table[job + JOB.tick];
-        const pouring = { x, y, columns, rows, address: address >>> 0, discs, first, end, tick };
-        const changed = toolkit.pour(toolkit.views, pourLayout, pouring);
-        if (!(changed & pourLayout.outcome.atEdge)) return changed;
-        for (let i = 0; i < pourLayout.slots.length; i++) {
-          post(address, pourLayout.slots[i], 0, 0);
-          post(address, pourLayout.slots[i], 1, 0);
-        }
-        return changed;
-      }
-      const snapshot = table[job + JOB.snapshot];
-      const scratch = snapshot || assignment.scratch;
-      const parity = table[job + JOB.parity];
-      const sweep = table[job + JOB.sweep];
-      const turns = table[job + JOB.turns];
-      const readers = table[job + JOB.readers];
-      const changed = run(address, scratch, assignment.settings, parity, x, y, columns, rows, sweep, turns, readers);
+      if (table[job + JOB.pouring + 1] > 0) return toolkit.lent.pourJob!(assignment, toolkit, job);
+      const args = table.slice(job + JOB.tile, job + JOB.size);
+      const snapshot = table[job + JOB.scratch];
+      args[JOB.scratch - JOB.tile] = snapshot || assignment.scratch;
+      const changed = Reflect.apply(programs[table[job + JOB.program]].run, undefined, args);
       return snapshot ? 0 : changed;
     },
   };
@@ -159,7 +140,7 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
     if (!steps.waitFor(header, table[job + JOB.step])) break;
     const outcome = steps.perform(job);
     ints[header + TILE.changed] |= outcome;
-    if (outcome & pourLayout.outcome.changed) ints[header + TILE.due] |= table[job + JOB.readers];
+    if (outcome & OUTCOME.changed) ints[header + TILE.due] |= table[job + JOB.readers];
     else if (outcome) ints[header + TILE.due] |= 1 << table[job + JOB.sweep];
     Atomics.store(ints, header + TILE.progress, table[job + JOB.nextStep]);
     Atomics.notify(ints, header + TILE.progress);

@@ -1,6 +1,7 @@
 /** Worker threads, shared by every simulation and started on first use. */
 import { startThread, type Thread } from "../../base/workers.ts";
-import { type Message, type Reply, WORKER_SCRIPT } from "./worker.ts";
+import type { Lent } from "./jobs.ts";
+import { lent, type Message, type Reply, WORKER_SCRIPT } from "./worker.ts";
 
 /** A worker of the pool. */
 export interface Pooled extends Thread<Message> {
@@ -39,13 +40,24 @@ export function threadsOfPool(count: number): Pooled[] {
   return threads.slice(0, count);
 }
 
-/** Counts a memory that workers have taken on or are to let go. Those that are replaced finish their orders first. */
-export function countTurnover(bytes: number): void {
-  turnover += bytes;
-  if (turnover < TURNOVER_BYTES) return;
-  turnover = 0;
+/** Has the workers so far finish their orders and end. */
+function retireThreads(): void {
   for (const thread of threads.filter(({ ended }) => !ended)) {
     thread.ended = true;
     thread.post("close");
   }
+}
+
+/** Gives all threads some more functions. Workers that lack them are replaced. */
+export function lendToThreads(functions: Lent): void {
+  Object.assign(lent, functions);
+  retireThreads();
+}
+
+/** Counts a memory that workers have taken on or are to let go. */
+export function countTurnover(bytes: number): void {
+  turnover += bytes;
+  if (turnover < TURNOVER_BYTES) return;
+  turnover = 0;
+  retireThreads();
 }

@@ -2,9 +2,8 @@
 import { type Check, wholeBetween } from "../../base/checks.ts";
 import { FIXED_SIZES, type Program } from "../../kernels/emit/program.ts";
 import type { Simulation } from "../simulation.ts";
-import { pour, pourLayoutOf } from "../sources/pour.ts";
 import { allocate } from "../storage/arena.ts";
-import { type Assignment, doJobs, JOB, PLACES, TABLE } from "./jobs.ts";
+import { type Assignment, JOB, PLACES, type Pours, TABLE } from "./jobs.ts";
 import { countTurnover, type Pooled, threadsOfPool } from "./pool.ts";
 import type { Reply } from "./worker.ts";
 
@@ -12,13 +11,10 @@ const MOST_WORKERS = 256;
 /** The rule for the `workers` option. */
 export const WORKERS_RULE: Check = wholeBetween(0, MOST_WORKERS);
 
-/** A thread that claimed a job and has not finished any in this many milliseconds is taken to be dead. */
-const PATIENCE_MS = 20_000;
-
 let teamCount = 0;
 
 /** A team's line to its workers. It holds neither the team nor its memory, so both can be collected while it lasts. */
-class Connection {
+export class Connection {
   readonly id: number = ++teamCount;
   threads: readonly Pooled[] = [];
   /** The size of the memory, as the pool was last told of it. */
@@ -59,22 +55,22 @@ const collected = new FinalizationRegistry((connection: Connection) => connectio
 
 /** Hands batches of jobs to workers, and says when they are done. */
 export class Team {
-  /** The jobs of the next batch are written here, and their discs here. */
+  /** The jobs of the next batch are written here, and what they pour here. */
   table: Int32Array;
-  discs: Float64Array;
-  private assignment?: Assignment;
-  private released = false;
-  private readonly programs: Program[] = [];
+  pours?: Pours;
+  /** The batch under way, or the last one. */
+  assignment?: Assignment;
+  released = false;
+  readonly programs: Program[] = [];
   /** How many of the programs the workers have had, and the memory's size then. */
   private sentPrograms = 0;
   private sentBytes = 0;
   private readonly scratch: number;
-  private readonly connection = new Connection();
+  readonly connection = new Connection();
 
   /** With any workers, the simulation's memory must be shared. */
-  constructor(private readonly sim: Simulation, readonly workers: number) {
+  constructor(readonly sim: Simulation, readonly workers: number) {
     this.table = new Int32Array(this.bufferOf(4 * TABLE.jobs));
-    this.discs = new Float64Array(this.bufferOf(0));
     this.scratch = allocate(sim.arena, workers * sim.layout.scratchBytes);
     if (workers === 0) return;
     collected.register(this, this.connection);
@@ -82,15 +78,15 @@ export class Team {
     threadsOfPool(workers);
   }
 
-  private bufferOf(bytes: number): ArrayBufferLike {
+  /** Memory that all of the team can see. */
+  bufferOf(bytes: number): ArrayBufferLike {
     return this.workers > 0 ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
   }
 
-  /** Makes room for a batch: so many jobs, and so many numbers of discs. None may be under way. */
-  makeRoom(jobs: number, numbers: number): void {
+  /** Makes room for a batch of so many jobs. None may be under way. */
+  makeRoom(jobs: number): void {
     const words = TABLE.jobs + JOB.size * jobs;
     if (this.table.length < words) this.table = new Int32Array(this.bufferOf(2 * 4 * words));
-    if (this.discs.length < numbers) this.discs = new Float64Array(this.bufferOf(2 * 8 * numbers));
   }
 
   /** The number by which a job names a program. */
@@ -101,7 +97,7 @@ export class Team {
 
   /** Sets the workers going on the first `jobs` jobs of the table. */
   start(jobs: number): void {
-    const { sim, table, discs } = this;
+    const { sim, table, pours } = this;
     const start = Atomics.load(table, TABLE.claimed);
     this.assignment = {
       places: PLACES,
@@ -109,10 +105,7 @@ export class Team {
       start,
       end: (start + jobs) | 0,
       scratch: sim.scratch,
-      settings: sim.settings,
-      discs,
-      pourLayout: pourLayoutOf(sim),
-      tick: sim.tick,
+      pours,
       sleeps: false,
     };
     if (jobs > 0 && this.workers > 0) this.send(this.assignment);
@@ -150,45 +143,8 @@ export class Team {
     return Atomics.load(assignment.table, TABLE.finished) === assignment.end;
   }
 
-  /** Does up to `most` jobs on this thread, and returns how many it did. */
-  help(most: number): number {
-    return doJobs(this.assignment!, { views: this.sim.arena, programs: this.programs, pour }, most);
-  }
-
-  /** Does what jobs are left on this thread, so it waits for no more than those that the workers are in the middle of. */
-  finish(): void {
-    this.help(Infinity);
-    const deadline = performance.now() + PATIENCE_MS;
-    while (!this.isDone()) {
-      if (performance.now() > deadline) this.connection.error = new Error("a worker has stopped answering");
-    }
-  }
-
-  /** Waits for the workers without blocking. */
-  async finished(): Promise<void> {
-    const { table, connection, assignment } = this;
-    const { threads } = connection;
-    Atomics.add(table, TABLE.awaited, 1);
-    for (const thread of threads) thread.keepAlive(true);
-    try {
-      while (this.assignment === assignment && !this.isDone()) {
-        await new Promise<void>((resume) => connection.waiting.push(resume));
-      }
-    } finally {
-      Atomics.sub(table, TABLE.awaited, 1);
-      for (const thread of threads) thread.keepAlive(false);
-    }
-  }
-
-  /** Tells whoever waits in `finished` to look again. */
+  /** Tells whoever waits in `whenDone` to look again. */
   wake(): void {
     this.connection.wake();
-  }
-
-  /** Stops the workers after the jobs that they are in the middle of, and has them let the memory go. */
-  release(): void {
-    this.released = true;
-    Atomics.store(this.table, TABLE.stopped, 1);
-    this.connection.close();
   }
 }

@@ -1,8 +1,7 @@
 /** What runs in a worker. Its code is sent as text, so no bundler need know of it. */
 import type { Script } from "../../base/workers.ts";
-import { pour } from "../sources/pour.ts";
 import { viewsOf } from "../storage/arena.ts";
-import { type Assignment, doJobs, type Toolkit } from "./jobs.ts";
+import { type Assignment, doJobs, type Lent, type Toolkit } from "./jobs.ts";
 
 /** A batch for one team, with the memory and any modules that the worker has not had yet. */
 export interface Order {
@@ -28,8 +27,11 @@ interface Port {
   close(): void;
 }
 
+/** What has been lent to all threads so far. */
+export const lent: Lent = {};
+
 /** The functions that a worker is sent. */
-interface Tools extends Pick<Toolkit, "pour"> {
+interface Tools extends Pick<Toolkit, "lent"> {
   readonly work: typeof doJobs;
   readonly viewsOf: typeof viewsOf;
 }
@@ -38,7 +40,7 @@ interface Tools extends Pick<Toolkit, "pour"> {
  * Makes a worker's listener. It uses nothing from outside itself, and so no syntax for which a transpiler calls a helper:
  * for-of, spread, array patterns, `typeof` or, under esbuild's `keepNames`, a named inner function.
  */
-function createListener(port: Port, { work, pour, viewsOf }: Tools): (message: Message) => void {
+function createListener(port: Port, { work, lent, viewsOf }: Tools): (message: Message) => void {
   const teams = new Map<number, { memory: WebAssembly.Memory; programs: Toolkit["programs"][number][] }>();
   return (message) => {
     if (message === "close") return port.close();
@@ -53,7 +55,7 @@ function createListener(port: Port, { work, pour, viewsOf }: Tools): (message: M
       message.modules.forEach((module) => {
         programs.push(new WebAssembly.Instance(module, { env: { memory } }).exports as typeof programs[number]);
       });
-      work(assignment, { views: viewsOf(memory), programs, pour }, Infinity);
+      work(assignment, { views: viewsOf(memory), programs, lent }, Infinity);
       const over = Atomics.load(table, TABLE.finished) === assignment.end;
       if (over && Atomics.load(table, TABLE.awaited)) port.postMessage({ team });
     } catch (error) {
@@ -63,10 +65,13 @@ function createListener(port: Port, { work, pour, viewsOf }: Tools): (message: M
   };
 }
 
-const listenerOn = (port: string): string =>
-  `(${createListener})(${port}, { work: ${doJobs}, pour: ${pour}, viewsOf: ${viewsOf} })`;
+function listenerOn(port: string): string {
+  const functions = Object.entries(lent).map(([name, source]) => `${name}: ${source}`);
+  return `(${createListener})(${port}, { work: ${doJobs}, lent: { ${functions} }, viewsOf: ${viewsOf} })`;
+}
 
-let url: string | undefined;
+/** The addresses of the scripts that a browser has been given, by their text. */
+const urls = new Map<string, string>();
 
 /** What a worker of the pool runs. */
 export const WORKER_SCRIPT: Script = {
@@ -76,7 +81,7 @@ export const WORKER_SCRIPT: Script = {
     });`,
   startInBrowser(): Worker {
     const source = `const listen = ${listenerOn("self")}; onmessage = ({ data }) => listen(data);`;
-    url ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    return new Worker(url);
+    if (!urls.has(source)) urls.set(source, URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    return new Worker(urls.get(source)!);
   },
 };

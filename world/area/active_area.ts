@@ -1,6 +1,6 @@
 /** The active area: the part of a world that runs. */
 import { arrayOf, type Check, finite, notNegative, objectWith, orNull } from "../../base/checks.ts";
-import { limitTo } from "../../simulation/frontier/active_area.ts";
+import { activeAreaOf, limitTo } from "../../simulation/frontier/active_area.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import { submit, type Timing } from "../changes.ts";
@@ -24,7 +24,7 @@ function circlesInCells(live: Live, circles: Circles): Circles {
 const AREA: Feature<{ circles: Circles }> = {
   create: () => ({ circles: null }),
   placed(live, { circles }): void {
-    live.sim.activeArea = circlesInCells(live, circles);
+    live.sim.activeArea = activeAreaOf(live.sim, circlesInCells(live, circles));
   },
 };
 
@@ -48,7 +48,7 @@ export const AREA_PART: SavePart<Circles> = {
   load(live, circles): void {
     CIRCLES("area", circles);
     stateOf(live, AREA).circles = circles;
-    live.sim.activeArea = circlesInCells(live, circles);
+    live.sim.activeArea = activeAreaOf(live.sim, circlesInCells(live, circles));
   },
 };
 

@@ -1,11 +1,11 @@
 /** Checks new ground, and cuts it into chunks. Nothing changes until all of it has passed. */
 import { anObject, checkArray, wholeBetween } from "../../base/checks.ts";
-import { aGrid, checkShape, type Grid } from "../../grid/grid.ts";
+import { checkShape, type Grid } from "../../grid/grid.ts";
 import { blocksOf, CELL_LIMIT, copyCells, intersection, positionsIn, type Rect } from "../../grid/rect.ts";
 import { grainOf } from "../../processes/options.ts";
 import type { LayersOf, Process } from "../../processes/process.ts";
-import { bytesFor } from "../../simulation/grids/grid_size.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
+import { checkAddressable } from "../../simulation/storage/arena.ts";
 import { extrasOf, type Terrain, type TerrainWith } from "../../simulation/storage/layers.ts";
 import { absentIn, checkGround, checkProperties, type Ground, groundOf } from "../../simulation/storage/terrain.ts";
 import { enqueue, tickOf, type Timing } from "../changes.ts";
@@ -127,9 +127,9 @@ export function addTerrain<P extends Process = never>(
   timing?: Timing,
 ): number[] {
   const live = liveOf(erosion);
-  aGrid("grid", grid);
-  bytesFor(live.sim.layout, grid);
+  const { layout } = live.sim;
   checkShape(grid);
+  checkAddressable(Math.ceil(grid.heights.length / layout.columns / layout.rows) * layout.tileBytes, "the terrain");
   checkProperties(grid, live.sim.model);
   const chunks = addGround(live, grid, { plan: planPlacement(live, grid), timing });
   if (grid.origin && "source" in grid.origin) live.source = grid.origin.source as object;

@@ -74,8 +74,12 @@ export interface ChunkHooks {
     /** It has been removed, and not stored. */
     readonly removed: (chunk: ChunkRecord) => void;
   };
-  /** Raises the structures on ground that has been loaded. */
-  structures?: (chunk: ChunkRecord) => Work;
+  structures?: {
+    /** Raises them on ground that has been loaded. */
+    readonly loaded: (chunk: ChunkRecord) => Work;
+    /** Takes from the water, among the values that the views show at a position, what a structure fills. */
+    readonly allowFor: (position: Point, views: Float64Array) => void;
+  };
   /** Adds the edits that are being previewed to arrays that show some `version` of the state, if any cover the chunk. */
   previews?: (chunk: ChunkRecord, arrays: readonly Float32Array[], version: number) => Work | undefined;
 }

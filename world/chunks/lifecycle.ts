@@ -2,7 +2,6 @@
 import { type Check, finite, objectWith, rule, wholeBetween } from "../../base/checks.ts";
 import { touch, type Work } from "../../base/work.ts";
 import type { ComponentName } from "../../components/components.ts";
-import { shownBy } from "../../components/layers.ts";
 import { fromGrains, keepAbsent } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { blockKey, blocksOf, CELL_LIMIT, grown, NOWHERE, positionsIn, type Rect } from "../../grid/rect.ts";
@@ -120,9 +119,9 @@ export function giveComponents({ entities, chunkSize, sim }: Live, chunk: ChunkR
   setComponent(entities, chunk, ["Heightfield", () => ({ heights, absent })]);
   setComponent(entities, chunk, ["MeiState", () => ({ water, sediment, velocityX, velocityY })]);
   if (sim.physics.maps) setComponent(entities, chunk, ["Maps", () => ({ flow, wear, deposits })]);
-  for (const process of sim.model.added) {
-    const layers = Object.fromEntries(shownBy(process, sim.model).map((name) => [name, views[name]]));
-    setComponent(entities, chunk, [process.name as ComponentName, () => layers as never]);
+  for (const [process, names] of Object.entries(sim.model.components)) {
+    const layers = Object.fromEntries(names.map((name) => [name, views[name]]));
+    setComponent(entities, chunk, [process as ComponentName, () => layers as never]);
   }
 }
 
@@ -197,7 +196,7 @@ export function* loadChunk(live: Live, chunk: ChunkRecord, from: { ground: Groun
   yield* loadGround(live.sim, from.ground, from.carved ? "restored" : "new");
   if (hooks.rivers) yield* hooks.rivers.loaded(chunk, from.carved ?? UNCARVED);
   if (hooks.edits) yield* hooks.edits.loaded(chunk, from.carved !== undefined);
-  if (hooks.structures) yield* hooks.structures(chunk);
+  if (hooks.structures) yield* hooks.structures.loaded(chunk);
   yield* meetGround(live.sim, chunk, false);
   // Touching fresh arrays now spares the slice that first publishes them.
   for (const array of chunk.arrays) if (array !== chunk.arrays[HEIGHTS]) yield* touch(array);

@@ -29,7 +29,8 @@ export interface MeasureRequest {
   /** Copies the heights, and sets `measuring` as it ends. If it is dropped, it can be started again. */
   readonly snapshot: (live: Live) => Work;
   measuring?: Work;
-  readonly reject: (error: unknown) => void;
+  /** Tells whoever asked that the world has gone. */
+  readonly abandon: () => void;
 }
 
 /** The referee's state. */
@@ -52,9 +53,7 @@ const REFEREE: Feature<Referee> = {
   closed(referee, successor): void {
     referee.history.length = 0;
     if (successor) successor.features.set(REFEREE, referee);
-    else {for (const { reject } of referee.requests) {
-        reject(new Error("the world was disposed of before it was measured"));
-      }}
+    else for (const { abandon } of referee.requests) abandon();
   },
 };
 

@@ -74,7 +74,8 @@ export function requestMeasure(erosion: ErosionHandle, options: MeasureOptions =
         reject(error);
       }
     }
-    const request: MeasureRequest = { snapshot, reject };
+    const abandon = (): void => reject(new Error("the world was disposed of before it was measured"));
+    const request: MeasureRequest = { snapshot, abandon };
     referee.requests.push(request);
   });
 }

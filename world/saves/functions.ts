@@ -1,6 +1,7 @@
 /** Saving a whole world, and loading one in its place. docs/saves.md describes what is written. */
 import { complete } from "../../base/work.ts";
 import { asBytes, refusingDamage, SaveReader, SaveWriter } from "../../saves/container.ts";
+import { disband } from "../../simulation/threads/waiting.ts";
 import { chunksOf } from "../chunks/chunks.ts";
 import { publishAll } from "../chunks/publish.ts";
 import { closeLive } from "../create.ts";
@@ -47,7 +48,7 @@ function build(host: Host, reader: SaveReader): [live: Live, left: StoredChunk[]
     publishAll(live);
     return [live, storeLeft(live, reader, left, held)];
   } catch (error) {
-    live.ticking.team?.release();
+    disband(live.ticking.team);
     throw error;
   }
 }

@@ -1,17 +1,21 @@
 /** Walls, footprints, pumps, culverts and gauges as entities. Those come and go at once, and take effect through the queue. */
 import { arrayOf, count, finite, objectWith, oneOf, optional, orNull } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
+import type { Point } from "../../grid/grid.ts";
 import { NOWHERE, overlaps, type Rect, union } from "../../grid/rect.ts";
 import { RectIndex } from "../../grid/rect_index.ts";
+import { HEIGHTS, WATER } from "../../processes/view.ts";
 import { prepareExtras } from "../../simulation/simulation.ts";
+import { floorUnder } from "../../simulation/storage/cells.ts";
 import { claimId, enqueue, overrule } from "../changes.ts";
 import { chunksOf } from "../chunks/chunks.ts";
 import { type Entity, newEntity, retire, setComponent } from "../entities.ts";
 import { giveKey, takeKey } from "../keys.ts";
 import { type ChangeKind, type Feature, type Live, type Service, stateOf } from "../live.ts";
-import { checkCellSize, latticeOf } from "../placement.ts";
+import { checkCellSize, inCells, latticeOf } from "../placement.ts";
 import type { SavePart } from "../save_part.ts";
 import { READINGS_EVERY } from "../sensors/sensors.ts";
+import { groundAt } from "../../simulation/frontier/sides.ts";
 import { raiseBarriers, type Shape, shapeOf } from "./barriers.ts";
 import { CONDUITS_EVERY, runConduit } from "./conduits.ts";
 import { readGauge, type Reading } from "./gauges.ts";
@@ -102,10 +106,24 @@ function raiseIn(live: Live, rect: Rect): Work {
   return raiseBarriers(live.sim, rect, structuresOf(live).index.overlapping(rect));
 }
 
+function allowForWalls(live: Live, position: Point, views: Float64Array): void {
+  const { sim } = live;
+  const lattice = latticeOf(live);
+  const { x, y } = inCells(position, lattice);
+  const at = groundAt(sim, { x: Math.round(x), y: Math.round(y) });
+  if (at === undefined) return;
+  const filled = Math.min(views[WATER], (floorUnder(sim, at) - sim.arena.ints[at]) * lattice.grain);
+  views[HEIGHTS] += filled;
+  views[WATER] -= filled;
+}
+
 const STRUCTURES: Feature<Structures> = {
   create(live): Structures {
-    chunksOf(live).hooks.structures = function* (chunk): Work {
-      if (live.sim.extras.includes("wall")) yield* raiseIn(live, chunk);
+    chunksOf(live).hooks.structures = {
+      *loaded(chunk): Work {
+        if (live.sim.extras.includes("wall")) yield* raiseIn(live, chunk);
+      },
+      allowFor: (position, views) => allowForWalls(live, position, views),
     };
     const served = new Map([CONDUITS, GAUGES].map((service) => [service, new Set<number>()]));
     return { records: new Map(), standing: new Map(), served, shapes: new Map(), index: new RectIndex(INDEX_BLOCK) };

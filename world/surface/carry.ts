@@ -1,11 +1,9 @@
 /** Moves a floating thing with the water that the chunks show. */
 import { blockKey } from "../../grid/rect.ts";
 import { HEIGHTS, VELOCITY_X, VELOCITY_Y, WATER } from "../../processes/view.ts";
-import { floorUnder } from "../../simulation/storage/cells.ts";
-import { groundAt } from "../../simulation/frontier/sides.ts";
-import { latticeOf } from "../placement.ts";
 import { chunksOf } from "../chunks/chunks.ts";
 import type { Live } from "../live.ts";
+import { latticeOf } from "../placement.ts";
 import { shownCell } from "./surface.ts";
 
 /** In cell widths. */
@@ -19,9 +17,9 @@ const SAMPLED = [HEIGHTS, WATER, VELOCITY_X, VELOCITY_Y];
 export function carrierOf(live: Live): (eid: number, ticks: number) => void {
   const { Floating } = live.host.registry.components;
   const { cellSize, verticalScale } = live.sim.physics;
-  const { origin, grain } = latticeOf(live);
-  const hasWalls = live.sim.extras.includes("wall");
+  const { origin } = latticeOf(live);
   const chunks = chunksOf(live);
+  const allowForWalls = live.sim.extras.includes("wall") ? chunks.hooks.structures?.allowFor : undefined;
   /** By view. */
   const found = new Float64Array(Math.max(...SAMPLED) + 1);
 
@@ -48,17 +46,7 @@ export function carrierOf(live: Live): (eid: number, ticks: number) => void {
           south * shownCell(chunks, view, i, j + 1);
       }
     }
-    if (hasWalls) allowForWalls(x, y);
-  }
-
-  /** Takes from the water in `found` what a structure fills. */
-  function allowForWalls(x: number, y: number): void {
-    const cell = { x: Math.round((x - origin.x) / cellSize), y: Math.round((y - origin.y) / cellSize) };
-    const at = groundAt(live.sim, cell);
-    if (at === undefined) return;
-    const filled = Math.min(found[WATER], (floorUnder(live.sim, at) - live.sim.arena.ints[at]) * grain);
-    found[HEIGHTS] += filled;
-    found[WATER] -= filled;
+    allowForWalls?.({ x, y }, found);
   }
 
   return (eid, ticks) => {

@@ -1,6 +1,7 @@
 /** Advancing a world by hand, and waiting for its workers. */
 import { count } from "../../base/checks.ts";
 import { complete } from "../../base/work.ts";
+import { whenDone } from "../../simulation/threads/waiting.ts";
 import { dueChange } from "../changes.ts";
 import { publishAll } from "../chunks/publish.ts";
 import { announce } from "../entities.ts";
@@ -38,7 +39,7 @@ export async function whenIdle(erosion: ErosionHandle): Promise<void> {
   host.idlers++;
   try {
     // A save may be loaded while this waits, so it looks the state up each time.
-    while (host.live?.ticking.batch && !host.live.ticking.team!.isDone()) await host.live.ticking.team!.finished();
+    while (host.live?.ticking.batch && !host.live.ticking.team!.isDone()) await whenDone(host.live.ticking.team!);
   } finally {
     host.idlers--;
   }

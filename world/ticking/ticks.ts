@@ -1,14 +1,15 @@
 /** Takes a world through the phases of a tick: carving, if a river is sinking, and then the sweeps, here or on workers. */
 import type { Work } from "../../base/work.ts";
 import { balanceFrontier } from "../../simulation/frontier/upstream.ts";
-import { collectBatch, startBatch } from "../../simulation/threads/batch.ts";
 import { beginSweeps, continueSweeps } from "../../simulation/schedule/tick.ts";
+import { collectBatch, startBatch } from "../../simulation/threads/batch.ts";
+import { finishJobs } from "../../simulation/threads/waiting.ts";
 import { continueChange, dueChange, isHeldUp, nextChange } from "../changes.ts";
 import { isPublishing, startRound } from "../chunks/publish.ts";
-import { followSensors } from "../sensors/carriers.ts";
 import { announce } from "../entities.ts";
 import { type ErosionHandle, liveOf } from "../handle.ts";
 import { type Live, phaseOf } from "../live.ts";
+import { followSensors } from "../sensors/carriers.ts";
 
 /** A batch is about a frame's work: this many cell-steps for each worker. Longer ones would hold up edits. */
 const BATCH_STEPS = 2.6e6;
@@ -90,7 +91,7 @@ export function continueReading({ ticking }: Live): void {
 /** Finishes the tick under way and every change that is due, whatever the budget. It stops at one that waits for a store. */
 export function settle(live: Live): void {
   while (phaseOf(live) !== "between") {
-    if (phaseOf(live) === "workers") live.ticking.team!.finish();
+    if (phaseOf(live) === "workers") finishJobs(live.ticking.team!);
     continueTick(live, false);
   }
   while (live.ticking.reading) continueReading(live);
