@@ -11,7 +11,7 @@ const course = { points: [{ x: 300, y: 300 }, { x: 2400, y: 2600 }, { x: 4800, y
 
 const USES: Record<string, (erosion: library.Erosion) => unknown> = {
   "edit": (erosion) => library.editTerrain(erosion, { kind: "raise", ...brush, amount: 5 }),
-  "wall": (erosion) => library.addWall(erosion, { points: [at, { x: 2900, y: 2700 }], height: 20 }),
+  "wall": (erosion) => library.addWall(erosion, { ...at, to: { x: 2900, y: 2700 }, top: 500 }),
   "mask": (erosion) => library.editTerrain(erosion, { kind: "vegetation", ...brush, value: 1 }),
   "sand": (erosion) => library.editTerrain(erosion, { kind: "raise", ...brush, amount: 5, material: "sand" }),
   "strata": (erosion) => library.setOptions(erosion, { strata: 20 }),

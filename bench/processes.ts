@@ -1,7 +1,17 @@
 /** Work that follows what happens: a game's own process, and brooks in a dry land. */
+import { createWorld } from "bitecs";
 import { fire } from "../examples/processes/fire.ts";
 import { hills } from "../examples/terrain.ts";
-import { addSpring, addTerrain, erodeGrid, type Grid, readTerrain, runTicks } from "../mod.ts";
+import {
+  addSpring,
+  addTerrain,
+  createErosion,
+  editTerrain,
+  erodeGrid,
+  type Grid,
+  readTerrain,
+  runTicks,
+} from "../mod.ts";
 import { createGame } from "./erosion.ts";
 import { fastest, report } from "./measure.ts";
 
@@ -50,8 +60,14 @@ export function processes(): void {
     const share = burnt(erodeGrid(land, { ...options, ticks }).grass) / burnt(burnInLoop(land, ticks));
     if (Math.abs(share - 1) > 0.1) throw new Error(`the process burnt ${share} times what the loop did`);
     const inWorld = Math.min(...[0, 1, 2].map(() => {
-      const { erosion } = createGame({ ...options, cellSize: 1 });
-      addTerrain(erosion, land);
+      const erosion = createErosion(createWorld(), options);
+      addTerrain(erosion, { ...land, flames: undefined });
+      // New ground takes some ticks to find that it is at rest.
+      runTicks(erosion, 128);
+      editTerrain(
+        erosion,
+        { kind: "set", x: 0, y: 0, columns: size, rows: size, layer: "flames", values: land.flames },
+      );
       runTicks(erosion, 0);
       return fastest(() => runTicks(erosion, ticks), 1);
     }));
@@ -67,7 +83,7 @@ const brookAt = (y: number): number => TILE / 2 + 20 * Math.sin(y / 37);
 
 /** Real time with no rain, and a winding brook through every tile. */
 export function brooks(unit: number): void {
-  for (const size of [256, 1024]) {
+  for (const size of [256, 512, 1024]) {
     const grid = hills(size, 2);
     const heights = grid.heights.map((hill, i) => {
       const y = Math.floor(i / size);
@@ -76,7 +92,7 @@ export function brooks(unit: number): void {
     const { erosion } = createGame({ cellSize: 1, rain: 0, secondsPerTick: 1 / 30 });
     addTerrain(erosion, { ...grid, cellSize: 1, heights });
     for (let x = 0; x < size; x += TILE) {
-      for (let y = 4; y < size; y += TILE) addSpring(erosion, { x: x + brookAt(y), y, flow: 0.002 * TILE / size });
+      for (let y = 4; y < size; y += TILE) addSpring(erosion, { x: x + brookAt(y), y, flow: 0.001 });
     }
     runTicks(erosion, 9000);
     const wet = readTerrain(erosion).water.filter(Boolean).length / size / size;

@@ -54,6 +54,7 @@ export const v128 = {
   load32_splat: numbered(VECTOR_PREFIX, 0x09, 2),
   store: numbered(VECTOR_PREFIX, 0x0b, 4),
   and: vector(0x4e),
+  andnot: vector(0x4f),
   or: vector(0x50),
   xor: vector(0x51),
   bitselect: vector(0x52),

@@ -2,8 +2,8 @@
  * Wasm that keeps track of where a sweep has work to do. A list of marks has a word for each row of a tile, with a bit for each
  * vector of four cells.
  *
- * For each sweep, a tile marks the vectors in which something that the sweep reads has changed since it last ran. It would
- * compute the same again wherever no mark is within reach, so passing over those cells changes no bit.
+ * For each sweep, a tile marks the vectors that lie, along their row, within reach of a change to something that the sweep
+ * reads since it last ran. It would compute the same again wherever no mark is within reach above or below, so passing over those cells changes no bit.
  *
  * A sweep has two lists, which take turns as outboxes do. Neighbours read the current one while the tile fills the other.
  */
@@ -57,18 +57,12 @@ const here = (list: string): Code => i32.add(get(list), get("at"));
 export const currentList = ({ marks, rows }: Layout, sweep: Code, turns: Code): Code =>
   i32.add(int(marks), times(i32.add(times(sweep, 2), bitOf(turns, sweep)), 4 * rows));
 
-/** Defines `gather`. It takes the list at some offset in a tile and its neighbours, and widens each mark by a vector both ways. */
+/** Defines `gather`. It takes the list at some offset in a tile and its neighbours, and adds to each row the marks at the near ends of the rows beside it. */
 function gather({ columns, rows }: Layout): Compiled {
   const last = int(columns / LANES - 1);
   const sides = ["west", "middle", "east"];
   const [west, middle, east] = sides.map((list) => v128.load(0, here(list)));
-  const widened = anyOf([
-    middle,
-    i32x4.shl(middle, int(1)),
-    i32x4.shr_u(middle, int(1)),
-    i32x4.shr_u(west, last),
-    i32x4.shl(east, last),
-  ]);
+  const widened = anyOf([middle, i32x4.shr_u(west, last), i32x4.shl(east, last)]);
   const bands = [[-LANES, 0], [0, rows], [rows, rows + LANES]].map(([first, end], band) => [
     sides.map((list, side) => set(list, i32.add(neighbour(side - 1, band - 1), plus("list", 4 * (1 - band) * rows)))),
     eachRows(first, end, v128.store(0, here("to"), widened)),

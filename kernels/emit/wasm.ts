@@ -30,7 +30,7 @@ import {
   v128,
   when,
 } from "./instructions.ts";
-import { LANES, type Layout, totalAt } from "./layout.ts";
+import { blockAt, LANES, type Layout, totalAt } from "./layout.ts";
 import { ALL_MARKED, currentList, OUTCOME } from "./marks.ts";
 import { type Emitter, passCode } from "./pass.ts";
 import { keptRowsOf, type Pass, schedule, termsOf } from "./schedule.ts";
@@ -50,7 +50,7 @@ const TELL = 4;
 const SEARCH = 6;
 
 const PARAMETERS = "tile scratch settings parity x y columns rows sweep turns readers";
-const INTEGERS = "row cell kept end inside wanted first last bit found busy changes";
+const INTEGERS = "row cell kept end inside wanted first last busy changes";
 
 /** What a loop over the rows does beside its passes. */
 interface Walk {
@@ -59,6 +59,8 @@ interface Walk {
   /** The address of a list that is to mark those for which the kernel has something to report. */
   readonly found?: Code;
 }
+
+const eitherOf = (words: Code[]): Code => words.reduce((a, b) => i32.or(a, b));
 
 const markOfRow = (list: Code, ahead: number): Code => i32.add(list, times(plus("row", ahead), 4));
 
@@ -104,13 +106,16 @@ function lastPass(emitter: Emitter, step: Code, { found }: Walk, over: (run: Cod
   const markingStep = [
     set("moved", splat(0)),
     step,
-    set("found", i32.or(get("found"), i32.mul(v128.any_true(get("moved")), get("bit")))),
-    set("bit", times(get("bit"), 2)),
+    set("found", v128.or(get("found"), v128.andnot(get("bit"), i32x4.eq(get("moved"), splat(0))))),
+    set("bit", i32x4.add(get("bit"), get("bit"))),
   ];
+  const [a, b, c, d] = [0, 1, 2, 3].map((lane) => i32x4.extract_lane(lane, get("found")));
+  // A change in the first half of a vector can bear on the vector before it, and one in the second on the one after.
+  const beside = emitter.kernel.watched ? [i32.shr_u(i32.or(a, b), int(1)), times(i32.or(c, d), 2)] : [];
   return [
-    set("found", int(0)),
-    over([set("bit", i32.shl(int(1), get("first"))), sweepRun(emitter, pass, markingStep)]),
-    i32.store(0, markOfRow(found, 0), get("found")),
+    set("found", splat(0)),
+    over([set("bit", i32x4.splat(i32.shl(int(1), get("first")))), sweepRun(emitter, pass, markingStep)]),
+    i32.store(0, markOfRow(found, 0), eitherOf([a, b, c, d, ...beside])),
     set("busy", int(OUTCOME.again)),
     totals,
   ];
@@ -127,8 +132,29 @@ function sweepRow(emitter: Emitter, pass: Pass, walk: Walk): Code {
   const hasBegun = i32.lt_s(get("y"), plus("row", bottom - top + 1));
   if (!wanted) return when(hasBegun, row);
   const needing = Array.from({ length: bottom - top + 1 }, (_, ahead) => i32.load(4 * ahead, markOfRow(wanted, 0)));
-  const findWanted = set("wanted", i32.and(get("inside"), needing.reduce((a, b) => i32.or(a, b))));
+  const findWanted = set("wanted", i32.and(get("inside"), eitherOf(needing)));
   return when(hasBegun, findWanted, when(get("wanted"), row));
+}
+
+/**
+ * Reads a word of each field in every other vector that is wanted. A brook crosses a few cache lines in each row, which the passes
+ * would wait for one by one; a loop this short waits for many at once.
+ */
+function fetchAhead(layout: Layout, slots: readonly number[], wanted: Code): Code {
+  const words = slots.map((slot) => i32.load(blockAt(layout, slot) + layout.firstCell, get("cell")));
+  const fetch = [
+    set("first", i32.ctz(get("wanted"))),
+    set("wanted", i32.and(get("wanted"), i32.shl(int(-4), get("first")))),
+    set("cell", i32.add(i32.add(get("tile"), times(get("row"), layout.rowBytes)), times(get("first"), 4 * LANES))),
+    i32.store(0, get("scratch"), eitherOf(words)),
+  ];
+  // A processor fetches ahead for itself along a row that is all wanted.
+  const isPatchy = i32.ne(get("wanted"), int(-1));
+  const row = [
+    set("wanted", i32.load(0, markOfRow(wanted, 0))),
+    when(i32.mul(get("wanted"), isPatchy), loop(fetch, get("wanted"))),
+  ];
+  return repeat("row", { step: 1, end: int(layout.rows) }, row);
 }
 
 /** Calls `borrow` for some fields with the current outboxes, or `post` with the others. */
@@ -165,9 +191,11 @@ function* rowsOf(kernel: Kernel, layout: Layout, walk: Walk): Work<Rows> {
     yield;
     passes.push(sweepRow(emitter, pass, walk));
   }
-  const late = plan.read.map((name) => layout.fields.indexOf(name)).filter((slot) => slot >= layout.resident);
+  const slots = plan.read.map((name) => layout.fields.indexOf(name));
+  const late = slots.filter((slot) => slot >= layout.resident);
   const lead = Math.max(...plan.passes.map(({ reach }) => reach.bottom - reach.top));
   const code = [
+    walk.wanted && walk.found ? fetchAhead(layout, slots.filter((slot) => slot < layout.resident), walk.wanted) : [],
     Array.from(emitter.constants.values(), ({ at, code }) => v128.store(at, get("scratch"), code)),
     late.map((slot) => set(`block${slot}`, i32.load(layout.offsets + 4 * slot, get("tile")))),
     set("first", i32.shr_u(get("x"), int(2))),

@@ -37,7 +37,7 @@ const FAINTEST = 1e-30;
 
 /** What a layer's field holds for a new value. It stays in its range, and as it was where the value is NaN. */
 function stored({ field, usual, stored: [least, most] }: MaskLayer, value: Float, { border }: Features): Float {
-  const held = orElse(value.sub(usual), field as Float).max(least).min(most);
+  const held = orElse(usual ? value.sub(usual) : value, field as Float).max(least).min(most);
   const counts = held.abs().gt(FAINTEST);
   return held.where(border ? counts.and(isGround) : counts);
 }
@@ -51,7 +51,8 @@ const refusingUnknown = <T extends object>(cell: T): T =>
     },
   });
 
-function writesOf(result: unknown, { own }: Parts, features: Features): Kernel["writes"] {
+/** The new values that a rule has returned, each with its layer. */
+function valuesOf(result: unknown, { own }: Parts): [MaskLayer, Float][] {
   if (result !== undefined && Object.getPrototypeOf(result ?? 0) !== Object.prototype) {
     throw new TypeError(
       `a rule must return an object with the new values of some layers, but returned ${show(result)}`,
@@ -66,7 +67,7 @@ function writesOf(result: unknown, { own }: Parts, features: Features): Kernel["
           "To change the ground or the water, call addGround or addWater",
       );
     }
-    return [own[name].field, stored(own[name], floatOf(`the new ${name}`, value), features)];
+    return [own[name], floatOf(`the new ${name}`, value)];
   });
 }
 
@@ -87,11 +88,15 @@ export function kernelOf({ every, rule }: Step, parts: Parts, features: Features
     ...Object.fromEntries([...layers, ...options.map((name) => [name, asValue(uniform(uniformFor(name)))])]),
     ...cellOf({ features, transfers, every, draw }),
   };
-  const ofLayers = writesOf(rule(refusingUnknown(cell) as never), parts, features);
+  const values = valuesOf(rule(refusingUnknown(cell) as never), parts);
+  const ofLayers: Kernel["writes"] = values.map(([layer, value]) => [layer.field, stored(layer, value, features)]);
   const outcome = transfers.outcome(terms);
   const writes = [...ofLayers, ...outcome.writes];
   if (writes.length === 0) throw new RangeError("it changes nothing: return the new values of some layers");
-  if (draws.length > 0) writes.push([dice, thrown(dice, draws, writes.map(([, value]) => value)).where(isGround)]);
+  if (draws.length > 0) {
+    const next = thrown(dice, draws, [...values, ...outcome.writes].map(([, value]) => value));
+    writes.push([dice, features.border ? next.where(isGround) : next]);
+  }
   return { ...outcome, writes, watched: true };
 }
 

@@ -101,7 +101,9 @@ export function pour(memory: Views, layout: PourLayout, job: Pouring): number {
         const after = Math.fround(Math.min(deepest, Math.max(0, before + depth * weight)));
         floats[row + i + toWater] = after;
         gained += after - before;
-        if (after !== before) marks |= 1 << (i - job.x >> 2);
+        if (after !== before) {
+          marks |= 1 << (Math.max(0, i - job.x - halo) >> 2) | 1 << (Math.min(lastColumn, i + halo) - job.x >> 2);
+        }
         if (after >= before) continue;
         // A drain takes the momentum of its water, or it would spin a lake up for ever. `addWaterAt` does the same.
         if (layout.realTime) {
