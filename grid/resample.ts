@@ -17,13 +17,15 @@ export const fieldLike = ({ columns, rows }: Omit<Field, "values">): Field => ({
 });
 
 /** Cells in a slice, by the work that each takes. */
-const SLICES = { search: 32768, copy: 16384, usual: 4096 };
+const SEARCH_SLICE = 32768;
+const COPY_SLICE = 16384;
+const USUAL_SLICE = 4096;
 
 /** Calls `each` for every row, in slices of about `cells` cells. */
 export function eachRow(
   { columns, rows }: Omit<Field, "values">,
   each: (y: number) => void,
-  cells: number = SLICES.usual,
+  cells: number = USUAL_SLICE,
 ): Work {
   return inSlices(rows, (from, to) => {
     for (let y = from; y < to; y++) each(y);
@@ -36,7 +38,7 @@ export function* cropped<T extends Float32Array | Uint8Array>(values: T, columns
   yield* eachRow(rect, (y) => {
     const start = (rect.y + y) * columns + rect.x;
     part.set(values.subarray(start, start + rect.columns), y * rect.columns);
-  }, SLICES.search);
+  }, SEARCH_SLICE);
   return part;
 }
 
@@ -88,7 +90,7 @@ export function* padded({ columns, rows, values }: Field): Work<Field> {
   yield* eachRow({ columns, rows }, (y) => {
     out.set(values.subarray(y * columns, (y + 1) * columns), (y + PAD) * wide.columns + PAD);
     extend((y + PAD) * wide.columns + PAD, 1, columns);
-  }, SLICES.copy);
+  }, COPY_SLICE);
   for (let x = 0; x < wide.columns; x++) extend(PAD * wide.columns + x, wide.columns, rows);
   return wide;
 }
@@ -167,7 +169,7 @@ export function* fillGaps(field: Field): Work {
   let gaps = false;
   yield* inSlices(values.length, (from, to) => {
     gaps ||= values.subarray(from, to).includes(NaN);
-  }, SLICES.search);
+  }, SEARCH_SLICE);
   if (!gaps) return;
   if (values.length === 1) {
     values[0] = 0;

@@ -42,6 +42,10 @@ export function mask(field: Numeric, { min = 0, max = 1, usual = 0 }: Partial<Ma
   return { kind: "mask", field, stored: [min - usual, max - usual], min, max, usual };
 }
 
+/** Some layers, each by the name of its field. */
+export const layersOf = (...layers: Layer[]): Record<string, Layer> =>
+  Object.fromEntries(layers.map((layer) => [layer.field.name, layer]));
+
 /** What a default may depend on. */
 export interface Scale {
   readonly cellSize: number;
@@ -67,7 +71,8 @@ export interface Option {
 
 /** One pass over the tiles. */
 export interface Sweep {
-  readonly name: string;
+  /** The system that runs it, if that is not the hydraulic one. */
+  readonly system?: "talus";
   /** What it does to every cell. The sweep that pours the sources has none. */
   readonly kernel?: (features: Features) => Kernel;
   /** It runs in one tick of this many, or never if that is 0. */

@@ -23,6 +23,8 @@ export interface Patch extends Rect {
 /** Blocks are halved down to this size, and from `MEASURED` down their own highest ground is found. */
 const SMALLEST = 8;
 const MEASURED = 32;
+/** Until the engine has compiled it, the code that cuts takes tens of microseconds for a cell. */
+const SLICE_ROWS = 2;
 
 function topOf({ ground }: Patch, { x, y, columns, rows }: Rect): number {
   let top = -Infinity;
@@ -94,7 +96,10 @@ export function* cutPatch(trough: Trough, patch: Patch): Work {
       radius: hypot(columns - 1, rows - 1) / 2 * cellSize * Q14 + 1,
       top: top * Q14,
     });
-    if (nodes.length > 0 && side <= SMALLEST) cutCells(trough, nodes, patch, block);
+    for (let j = 0; nodes.length > 0 && side <= SMALLEST && j < rows; j += SLICE_ROWS) {
+      if (j > 0) yield;
+      cutCells(trough, nodes, patch, { x, y: y + j, columns, rows: Math.min(SLICE_ROWS, rows - j) });
+    }
     if (side <= MEASURED) yield;
     if (nodes.length === 0 || side <= SMALLEST) continue;
     const half = Math.ceil(side / 2 / SMALLEST) * SMALLEST;

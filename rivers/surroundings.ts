@@ -22,6 +22,8 @@ const BAR = { radius: 3, depth: 0.55, offset: 0.9, widening: 0.5 };
 /** A lobe reaches so many widths from its channel, and this share of the way to the mouth. Its front has this slope. */
 const LOBE = { widths: 11, toMouth: 0.6, front: 0.04 };
 
+const SLICE_VERTICES = 16;
+
 /** The first vertex of each step of about so many widths along a course. */
 function stepsAlong({ x, y, width }: Course, widths: number, least: number): number[] {
   const steps = [0];
@@ -35,19 +37,20 @@ function stepsAlong({ x, y, width }: Course, widths: number, least: number): num
 }
 
 /** Copies of some of a course's vertices, as one line of dry ground. */
-function dryLine(
+function* dryLine(
   { vertices }: Course,
   steps: readonly number[],
   alter: (vertex: Float64Array, step: number) => void,
-): Float64Array {
+): Work<Float64Array> {
   const line = new Float64Array(steps.length * VERTEX);
-  steps.forEach((i, step) => {
+  for (const [step, i] of steps.entries()) {
     const vertex = line.subarray(step * VERTEX, (step + 1) * VERTEX);
     vertex.set(vertices.subarray(i * VERTEX, (i + 1) * VERTEX));
     vertex[SHAPE] = SHAPES.dry | SHAPES.rough;
     vertex[JOINED] = step < steps.length - 1 ? 1 : 0;
     alter(vertex, step);
-  });
+    if (step % SLICE_VERTICES === 0) yield;
+  }
   return line;
 }
 
@@ -57,7 +60,7 @@ function wanderAt(vertex: Float64Array, width: number): number {
   return 1 + EDGE.share * noiseAt(1, vertex[X] / spacing, vertex[Y] / spacing);
 }
 
-function floodplainOf(course: Course, cellSize: number): Float64Array {
+function floodplainOf(course: Course, cellSize: number): Work<Float64Array> {
   const { vertices, width, floodplain = 0 } = course;
   const steps = stepsAlong(course, 1, cellSize);
   const valueAt = (step: number, name: number): number => vertices[steps[step] * VERTEX + name];
@@ -88,7 +91,7 @@ function floodplainOf(course: Course, cellSize: number): Float64Array {
 }
 
 /** The gentle slopes on the insides of bends, which leave the steep bank on the outside. */
-function barsOf(course: Course, cellSize: number): Float64Array {
+function barsOf(course: Course, cellSize: number): Work<Float64Array> {
   const { x, y, width } = course;
   const steps = stepsAlong(course, 0.75, cellSize);
   return dryLine(course, steps, (vertex, step) => {
@@ -119,10 +122,8 @@ export function* surroundingsOf(courses: readonly Course[], cellSize: number): W
   const lines: Float64Array[] = [];
   for (const course of courses) {
     if (!course.floodplain || course.stagnant) continue;
-    lines.push(floodplainOf(course, cellSize));
-    yield;
-    lines.push(barsOf(course, cellSize));
-    yield;
+    lines.push(yield* floodplainOf(course, cellSize));
+    lines.push(yield* barsOf(course, cellSize));
   }
   return lines;
 }
@@ -134,7 +135,7 @@ export function* cutOf(courses: readonly Course[], cellSize: number): Work<Troug
 
 /** The land that the deltas among some courses build, upside down: its level at a point is minus the height. */
 export function* lobesOf(courses: readonly Course[], cellSize: number): Work<Trough | undefined> {
-  const lines = courses.filter(({ sea }) => sea !== undefined).map((course) => {
+  const lobes = courses.filter(({ sea }) => sea !== undefined).map((course) => {
     const { x, y, width, sea } = course;
     const steps = stepsAlong(course, 0.5, cellSize);
     const usual = LOBE.widths * width.at(-1)! * Q14;
@@ -152,5 +153,7 @@ export function* lobesOf(courses: readonly Course[], cellSize: number): Work<Tro
       vertex[SHAPE] = SHAPES.linear;
     });
   });
+  const lines: Float64Array[] = [];
+  for (const lobe of lobes) lines.push(yield* lobe);
   return lines.length > 0 ? yield* troughOf(lines) : undefined;
 }

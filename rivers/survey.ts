@@ -57,7 +57,7 @@ export const LEVEE = 0.45;
 /** Bounds the memory that one call's surveys take. */
 const MOST_STATIONS = 2 ** 22;
 /** Stations in a slice that places them, and in one that samples the ground at them. */
-const PLACING_SLICE = 256;
+const PLACING_SLICE = 64;
 const SAMPLING_SLICE = 64;
 /** The banks are sampled this many cells beyond the channel, where no cell is its own if it has been carved before. */
 const BANK_CLEARANCE = 1.5;

@@ -38,11 +38,10 @@ const PUBLISH_EVERY = 8;
 /** In a busy world, measuring gets one slice in this many. */
 const MEASURE_EVERY = 3;
 
-/** The hydraulic system runs every sweep but that of the talus, those of a game's own processes too. */
 function systemOfPhase(live: Live): number {
   const { model, progress: { sweep } } = live.sim;
   if (phaseOf(live) === "carving") return SYSTEM.river;
-  return sweep !== undefined && model.sweeps[sweep].name === "talus" ? SYSTEM.talus : SYSTEM.hydraulic;
+  return SYSTEM[model.sweeps[sweep!]?.system ?? "hydraulic"];
 }
 
 const firstRequest = (live: Live): MeasureRequest | undefined => refereeOf(live).requests.at(0);
@@ -83,20 +82,7 @@ const REPORT: Job = {
   },
 };
 
-const COPY_HEIGHTS: Job = {
-  system: READ.system,
-  slice(live): void {
-    live.ticking.reading = firstRequest(live)!.snapshot(live);
-    continueReading(live);
-  },
-};
-
-const MEASURE: Job = {
-  system: READ.system,
-  slice(live): void {
-    if (firstRequest(live)!.measuring!.next().done) refereeOf(live).requests.shift();
-  },
-};
+const MEASURE: Job = { system: READ.system, slice: (live) => firstRequest(live)!.slice(live) };
 
 const PUBLISH: Job = {
   system: () => SYSTEM.publish,
@@ -114,7 +100,7 @@ function jobAtBoundary(live: Live, frame: Frame): Job | undefined {
   if (!frame.has(SYSTEM.referee)) return undefined;
   if (reportIsDue(live)) return REPORT;
   const request = firstRequest(live);
-  return request && !request.measuring ? COPY_HEIGHTS : undefined;
+  return request && !request.isCopied ? MEASURE : undefined;
 }
 
 const wantsTick = ({ sim, host }: Live, frame: Frame): boolean => frame.owesTick() && sim.tick < host.stopAtTick;
@@ -155,7 +141,7 @@ function nextWorldJob(live: Live, frame: Frame): Job | undefined {
 
 function nextJob(live: Live, frame: Frame): Job | undefined {
   const job = nextWorldJob(live, frame);
-  if (!firstRequest(live)?.measuring || !frame.has(SYSTEM.referee)) return job;
+  if (!firstRequest(live)?.isCopied || !frame.has(SYSTEM.referee)) return job;
   return job && frame.sinceMeasuring < MEASURE_EVERY - 1 ? job : MEASURE;
 }
 
@@ -173,7 +159,7 @@ export function work({ host, frame }: Context, system: number): void {
     const job = nextJob(live, frame);
     if (!job || !(job.system(live) & frame.running)) return;
     if (!isMetered) frame.resume();
-    frame.sinceMeasuring = job === MEASURE ? 0 : Math.min(MEASURE_EVERY, frame.sinceMeasuring + 1);
+    frame.sinceMeasuring = job === MEASURE ? 0 : frame.sinceMeasuring + 1;
     job.slice(live, frame);
     if (hasNews(live.entities)) announce(live.entities);
     frame.charge(true);

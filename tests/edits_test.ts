@@ -18,6 +18,7 @@ import {
   stateHash,
   waterDepthAt,
 } from "../mod.ts";
+import { hydraulicKernel } from "../processes/sediment/hydraulic.ts";
 import { CORE_MODEL } from "../processes/model.ts";
 import { LAYERS, MASKS } from "../simulation/storage/layers.ts";
 import { liveOf } from "../world/handle.ts";
@@ -228,7 +229,7 @@ describe("only what moves", () => {
     erosion.stopAtTick++;
     played.frame();
     const awake = liveOf(erosion).sim.list.filter(({ due }) =>
-      due & 1 << CORE_MODEL.sweeps.findIndex(({ name }) => name === "hydraulic")
+      due & 1 << CORE_MODEL.sweeps.findIndex(({ kernel }) => kernel === hydraulicKernel)
     );
     assertEquals([awake.length, flagged(played)], [1, [played.chunks[35]]]);
   });

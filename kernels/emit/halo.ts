@@ -16,7 +16,7 @@ import {
   v128,
   when,
 } from "./instructions.ts";
-import { HALO, HEADER, LANES, type Layout } from "./layout.ts";
+import { HALO, LANES, type Layout } from "./layout.ts";
 
 /** A rectangle in memory: its first byte, and the bytes from row to row. */
 type Place = readonly [start: Code, rowBytes: number];
@@ -27,8 +27,7 @@ type Way = readonly [dx: number, dy: number];
 const WAYS = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx): Way => [dx, dy])).filter(([dx, dy]) => dx || dy);
 
 /** The address of a neighbour of `tile`. */
-export const neighbour = (dx: number, dy: number): Code =>
-  i32.load(HEADER.neighbours + 4 * (3 * dy + dx + 4), get("tile"));
+export const neighbour = (dx: number, dy: number): Code => i32.load(4 * (3 * dy + dx + 4), get("tile"));
 
 /** Copies the cells along one side of a tile, or at a corner. It passes over those that `marks` says are not wanted. */
 function move({ columns, rows }: Layout, [dx, dy]: Way, [[to, toRow], [from, fromRow]]: readonly Place[]): Code {

@@ -43,10 +43,10 @@ export const i32 = {
   shr_u: plain(0x76),
 };
 
-/** On 64-bit integers. */
-export const i64 = { load: numbered(0x29, 3), store: numbered(0x37, 3), add: plain(0x7c), extend_i32_s: plain(0xac) };
+/** On 64-bit integers. Here and for floats, `widen` makes one from a value of 32 bits. */
+export const i64 = { load: numbered(0x29, 3), store: numbered(0x37, 3), add: plain(0x7c), widen: plain(0xac) };
 /** On 64-bit floats. */
-export const f64 = { load: numbered(0x2b, 3), store: numbered(0x39, 3), add: plain(0xa0), promote_f32: plain(0xbb) };
+export const f64 = { load: numbered(0x2b, 3), store: numbered(0x39, 3), add: plain(0xa0), widen: plain(0xbb) };
 
 /** On the bits of vectors. */
 export const v128 = {
@@ -61,12 +61,12 @@ export const v128 = {
   any_true: vector(0x53),
 };
 
-/** On vectors of four integers. */
+/** On vectors of four signed integers. */
 export const i32x4 = {
   splat: vector(0x11),
   extract_lane: numbered(VECTOR_PREFIX, 0x1b),
   eq: vector(0x37),
-  gt_s: vector(0x3b),
+  gt: vector(0x3b),
   abs: vector(0xa0),
   neg: vector(0xa1),
   shl: vector(0xab),
@@ -75,8 +75,9 @@ export const i32x4 = {
   add: vector(0xae),
   sub: vector(0xb1),
   mul: vector(0xb5),
-  min_s: vector(0xb6),
-  max_s: vector(0xb8),
+  min: vector(0xb6),
+  max: vector(0xb8),
+  toFloat: vector(0xfa),
 };
 
 /** On vectors of four floats. */
@@ -92,9 +93,9 @@ export const f32x4 = {
   sub: vector(0xe5),
   mul: vector(0xe6),
   div: vector(0xe7),
-  pmin: vector(0xea),
-  pmax: vector(0xeb),
-  convert_i32x4_s: vector(0xfa),
+  // The pseudo forms, which differ from the others only for NaN and signed zero, and are single instructions.
+  min: vector(0xea),
+  max: vector(0xeb),
 };
 
 /** A 32-bit integer constant. */

@@ -16,8 +16,18 @@ export const HALO = 2;
 /** Cells in a SIMD vector, and the padding on either side of a row. */
 export const LANES = 4;
 
-/** Byte offsets in a tile's header. `neighbours` is 3 by 3 addresses, in rows, with the tile itself in the middle. */
-export const HEADER = { neighbours: 0, progress: 36, changed: 40, due: 44, totals: 48 } as const;
+/** Places in a tile's header, in words. It starts with 3 by 3 addresses, in rows: its neighbours, with itself in the middle. */
+export const HEADER = {
+  /** The first sweep of this batch that the tile has yet to do. */
+  progress: 9,
+  /** What its sweeps have returned. */
+  changed: 10,
+  /** The bits of the sweeps that must look at it again. */
+  due: 11,
+} as const;
+
+/** From a tile to its totals for the ledgers, in bytes. */
+export const TOTALS = 48;
 
 /** Room at the start of a thread's scratch memory for a vector of each constant. */
 export const CONSTANT_BYTES = 2048;
@@ -83,7 +93,7 @@ export function createLayout(columns: number, rows: number, contents: Contents):
   const outboxBytes = aligned(4 * 2 * HALO * (columns + rows));
   const blockBytes = 2 * outboxBytes + planeBytes;
   const corner = HALO * rowBytes + 4 * LANES;
-  const offsets = HEADER.totals + 8 * contents.terms.length;
+  const offsets = TOTALS + 8 * contents.terms.length;
   const marks = aligned(offsets + 4 * contents.fields.length);
   const snapshot = marks + 2 * contents.sweeps * 4 * rows;
   const kept = CONSTANT_BYTES + contents.outputs * planeBytes;
@@ -114,7 +124,7 @@ export function createLayout(columns: number, rows: number, contents: Contents):
 }
 
 /** From a tile to its total of some term. */
-export const totalAt = ({ terms }: Layout, term: string): number => HEADER.totals + 8 * terms.indexOf(term);
+export const totalAt = ({ terms }: Layout, term: string): number => TOTALS + 8 * terms.indexOf(term);
 
 /** From a tile to the block of the resident field in some slot. */
 export const blockAt = ({ blocks, blockBytes }: Layout, slot: number): number => blocks + slot * blockBytes;

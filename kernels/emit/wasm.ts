@@ -91,9 +91,9 @@ function sweepRun({ layout }: Emitter, { reach: { left, right, bottom } }: Pass,
 
 /** Moves a row's sum into one of the tile's 64-bit totals, before it can overflow or lose digits. */
 function addToTotal({ layout }: Emitter, [term, { type }]: readonly [string, Expression]): Code {
-  const [shape, wide, widen] = type === "int" ? [i32x4, i64, i64.extend_i32_s] : [f32x4, f64, f64.promote_f32];
+  const [shape, wide] = type === "int" ? [i32x4, i64] : [f32x4, f64];
   const at = totalAt(layout, term);
-  const lanes = [0, 1, 2, 3].map((lane) => widen(shape.extract_lane(lane, get(`sum ${term}`))));
+  const lanes = [0, 1, 2, 3].map((lane) => wide.widen(shape.extract_lane(lane, get(`sum ${term}`))));
   const total = lanes.reduce((total, lane) => wide.add(total, lane), wide.load(at, get("tile")));
   return [wide.store(at, get("tile"), total), set(`sum ${term}`, splat(0))];
 }

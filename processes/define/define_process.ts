@@ -134,7 +134,7 @@ function sweepOf(given: Definition["sweeps"][number], parts: Parts): [sweep: Swe
   }
   checkFits(first);
   return [
-    { name: `a sweep of ${parts.name}`, kernel, every: () => every },
+    { kernel, every: () => every },
     first.writes.some(([field]) => field === parts.dice),
   ];
 }

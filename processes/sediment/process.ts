@@ -3,7 +3,7 @@ import { GRAINS_PER_CELL, VOID } from "../../grid/fixed_point.ts";
 import { ROUND_LIMIT } from "../../kernels/expression.ts";
 import { grainOf, type Physics } from "../options.ts";
 import { compounded, groundEvery, paceOf } from "../pace.ts";
-import { type Declaration, mask, plain } from "../process.ts";
+import { type Declaration, layersOf, mask, plain } from "../process.ts";
 import { deposits, EXTRA, sediment, type Settings, wear } from "../state.ts";
 import { hydraulicKernel } from "./hydraulic.ts";
 
@@ -43,18 +43,18 @@ function sedimentSettings(physics: Physics): Partial<Settings> {
 /** The sediment, as a process. */
 export const SEDIMENT_PROCESS: Declaration = {
   name: "sediment",
-  layers: {
-    sediment: plain("depth", sediment, [0, VOID]),
-    deposits: plain("depth", deposits, [0, 2 ** 31 - 1]),
-    wear: plain("depth", wear),
+  layers: layersOf(
+    plain("depth", sediment, [0, VOID]),
+    plain("depth", deposits, [0, 2 ** 31 - 1]),
+    plain("depth", wear),
     // A chunk on its way in or out has its drift here, which is mostly zero.
-    baseline: plain("internal", EXTRA.baseline),
-    channel: plain("level", EXTRA.channel, [-(2 ** 31), 0]),
-    hardness: mask(EXTRA.hardness),
-    protection: mask(EXTRA.protection),
-    vegetation: mask(EXTRA.vegetation),
-    sand: plain("internal", EXTRA.sand, [0, 1]),
-  },
+    plain("internal", EXTRA.baseline),
+    plain("level", EXTRA.channel, [-(2 ** 31), 0]),
+    mask(EXTRA.hardness),
+    mask(EXTRA.protection),
+    mask(EXTRA.vegetation),
+    plain("internal", EXTRA.sand, [0, 1]),
+  ),
   options: {
     strength: { max: 100, usual: 1 },
     capacity: { max: 100, usual: 1 },
@@ -74,7 +74,7 @@ export const SEDIMENT_PROCESS: Declaration = {
     strataContrast: { max: 1, usual: 0.8 },
     rockVariation: { max: 1, usual: 0.7 },
   },
-  sweeps: [{ name: "hydraulic", kernel: hydraulicKernel, every: groundEvery }],
+  sweeps: [{ kernel: hydraulicKernel, every: groundEvery }],
   terms: { ground: ["exported"] },
   settings: sedimentSettings,
 };

@@ -42,6 +42,6 @@ export const TALUS_PROCESS: Declaration = {
     },
     creep: { max: 1, usual: ({ secondsPerTick }, creep = 0.05) => secondsPerTick === null ? creep : 0 },
   },
-  sweeps: [{ name: "talus", kernel: talusKernel, every: talusEvery }],
+  sweeps: [{ system: "talus", kernel: talusKernel, every: talusEvery }],
   settings: talusSettings,
 };

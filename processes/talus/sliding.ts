@@ -41,7 +41,7 @@ const shareOf = (excess: Int, share: Int): Int =>
 const overhangOf = (drop: Int): Int => drop.sub(settings.overhang).max(0);
 
 /** Within this of zero, no difference between heights overflows. */
-export const TALUS_HEIGHT_LIMIT = 2 ** 30 - 1;
+export const TALUS_HEIGHT_LIMIT = 0x3fffffff;
 
 /** Among four neighbours, on heights that nothing has checked yet. */
 const slideOnAxes = (law: Law): Kernel => ({

@@ -3,7 +3,7 @@ import { HEIGHT_LIMIT } from "../../grid/fixed_point.ts";
 import type { Kernel } from "../../kernels/expression.ts";
 import { grainOf, type Physics } from "../options.ts";
 import { ticksInBatch } from "../pace.ts";
-import { type Declaration, mask } from "../process.ts";
+import { type Declaration, layersOf, mask } from "../process.ts";
 import { mobility } from "../sediment/rock.ts";
 import { bed, EXTRA, type Features, settings, wear } from "../state.ts";
 
@@ -22,9 +22,11 @@ function upliftKernel(features: Features): Kernel {
 /** The uplift, as a process. */
 export const UPLIFT_PROCESS: Declaration = {
   name: "uplift",
-  layers: { uplift: mask(EXTRA.uplift, { max: 100, usual: 1 }) },
+  layers: layersOf(
+    mask(EXTRA.uplift, { max: 100, usual: 1 }),
+  ),
   options: { uplift: { unit: "height units a tick", usual: 0 } },
-  sweeps: [{ name: "uplift", kernel: upliftKernel, every: upliftEvery }],
+  sweeps: [{ kernel: upliftKernel, every: upliftEvery }],
   terms: { ground: ["uplifted"] },
   settings: (physics) => ({ uplift: physics.uplift / grainOf(physics) * upliftEvery(physics) }),
 };

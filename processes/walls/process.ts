@@ -1,6 +1,6 @@
 /** Finds the walls that are too thin for the pipes to feel. They change slowly, so this runs seldom. */
 import type { Kernel } from "../../kernels/expression.ts";
-import { type Declaration, plain } from "../process.ts";
+import { type Declaration, layersOf, plain } from "../process.ts";
 import { EXTRA, type Features, saddle } from "../state.ts";
 import { crestFriction } from "./crest.ts";
 import { shutPipe } from "./saddle.ts";
@@ -17,11 +17,11 @@ const WALLS_EVERY = 32;
 /** The walls, as a process. */
 export const WALLS_PROCESS: Declaration = {
   name: "walls",
-  layers: {
-    saddle: plain("internal", saddle, [-1, 1]),
-    crest: plain("internal", EXTRA.crest, [0, 2 ** 34]),
-    wall: plain("internal", EXTRA.wall, [0, 2 ** 31 - 1]),
-  },
+  layers: layersOf(
+    plain("internal", saddle, [-1, 1]),
+    plain("internal", EXTRA.crest, [0, 2 ** 34]),
+    plain("internal", EXTRA.wall, [0, 2 ** 31 - 1]),
+  ),
   options: {},
-  sweeps: [{ name: "walls", kernel: wallsKernel, every: () => WALLS_EVERY }],
+  sweeps: [{ kernel: wallsKernel, every: () => WALLS_EVERY }],
 };

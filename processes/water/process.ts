@@ -3,7 +3,7 @@ import { finite, orNull } from "../../base/checks.ts";
 import { VOID } from "../../grid/fixed_point.ts";
 import { usualRainOf } from "../options.ts";
 import { groundEvery } from "../pace.ts";
-import { type Declaration, mask, plain } from "../process.ts";
+import { type Declaration, layersOf, mask, plain } from "../process.ts";
 import { EXTRA, flux, rim, water } from "../state.ts";
 import { SEA } from "./border.ts";
 import { momentumKernel } from "./momentum.ts";
@@ -17,17 +17,17 @@ const EVAPORATION = { timeLapse: 0.0001, realTime: 3e-4 };
 /** The water, as a process. In the ticks that move the ground, the sediment's sweep moves the water too. */
 export const WATER_PROCESS: Declaration = {
   name: "water",
-  layers: {
-    water: plain("depth", water, [0, VOID]),
-    east: plain("internal", flux[0]),
-    south: plain("internal", flux[1]),
-    southEast: plain("internal", flux[2]),
-    southWest: plain("internal", flux[3]),
-    rim: plain("internal", rim, [-VOID, SEA]),
-    inflow: plain("internal", EXTRA.inflow, [-(2 ** 40), VOID]),
-    rise: plain("internal", EXTRA.rise),
-    rain: mask(EXTRA.rain, { max: 100, usual: 1 }),
-  },
+  layers: layersOf(
+    plain("depth", water, [0, VOID]),
+    plain("internal", flux[0]),
+    plain("internal", flux[1]),
+    plain("internal", flux[2]),
+    plain("internal", flux[3]),
+    plain("internal", rim, [-VOID, SEA]),
+    plain("internal", EXTRA.inflow, [-(2 ** 40), VOID]),
+    plain("internal", EXTRA.rise),
+    mask(EXTRA.rain, { max: 100, usual: 1 }),
+  ),
   options: {
     rain: { unit: "height units a tick", usual: (scale) => usualRainOf(scale) * scale.cell },
     evaporation: {
@@ -41,10 +41,11 @@ export const WATER_PROCESS: Declaration = {
     seaLevel: { unit: "height units", check: orNull(finite), usual: null },
   },
   sweeps: [
-    { name: "sources", every: () => 1 },
-    { name: "shower", kernel: showerKernel, every: showerEvery },
-    { name: "momentum", kernel: momentumKernel, every: momentumEvery },
-    { name: "water", kernel: waterKernel, every: () => 1, except: groundEvery },
+    // The sources pour first.
+    { every: () => 1 },
+    { kernel: showerKernel, every: showerEvery },
+    { kernel: momentumKernel, every: momentumEvery },
+    { kernel: waterKernel, every: () => 1, except: groundEvery },
   ],
   terms: { water: ["rain", "evaporation", "sea", "border", "frontier", "sources", "drains"] },
   settings: waterSettings,

@@ -50,14 +50,17 @@ interface Crossing extends Pair {
   readonly isCorner: boolean;
 }
 
-function crossingsOf(sim: Simulation, side: Side): Crossing[] {
-  const { cellAt, inwards, length } = side;
-  return pairsOf(sim, side, true).map((pair) => ({
-    ...pair,
-    leaving: enteringFrom(sim, cellAt(pair.along, -1), inwards),
-    arriving: enteringFrom(sim, cellAt(pair.along, 0), { x: -inwards.x, y: -inwards.y }),
-    isCorner: pair.along === 0 || pair.along === length - 1,
-  }));
+const SLICE_PAIRS = 32;
+
+function crossingOf(sim: Simulation, { cellAt, inwards, length }: Side, { along, inner, outer }: Pair): Crossing {
+  return {
+    along,
+    inner,
+    outer,
+    leaving: enteringFrom(sim, cellAt(along, -1), inwards),
+    arriving: enteringFrom(sim, cellAt(along, 0), { x: -inwards.x, y: -inwards.y }),
+    isCorner: along === 0 || along === length - 1,
+  };
 }
 
 /** The share of what is leaving a rectangle that it could go on giving. The rest is a lake that is emptying, or a wave. */
@@ -75,8 +78,10 @@ function lastingShare(sim: Simulation, rect: Rect, crossings: readonly Crossing[
 export function* part(sim: Simulation, rect: Rect, verdicts?: SeaVerdicts): Work {
   const crossings: Crossing[] = [];
   for (const side of sidesOf(rect)) {
-    crossings.push(...crossingsOf(sim, side));
-    yield;
+    for (const pair of pairsOf(sim, side, true)) {
+      if (pair.along % SLICE_PAIRS === 0) yield;
+      crossings.push(crossingOf(sim, side, pair));
+    }
   }
   const share = lastingShare(sim, rect, crossings);
   const hasRiver = ({ inner, outer, leaving, arriving }: Crossing): boolean =>

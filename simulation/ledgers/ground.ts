@@ -97,6 +97,8 @@ export function* totalsOf(sim: Simulation): Work<Record<string, bigint>> {
 export const grainsDue = ({ exported, unloaded, ...gains }: Record<string, bigint>): bigint =>
   Object.values(gains).reduce((sum, gain) => sum + gain) - exported - unloaded;
 
+const PUBLIC_TERMS = ["exported", "loaded", "unloaded", "edited", "uplifted"] as const;
+
 /** The ledger, given what a count of the cells found. */
 export function* ledgerOf(
   sim: Simulation,
@@ -106,11 +108,10 @@ export function* ledgerOf(
   return {
     bed: Number(ground),
     suspended: Number(suspended),
-    exported: Number(totals.exported),
-    loaded: Number(totals.loaded),
-    unloaded: Number(totals.unloaded),
-    edited: Number(totals.edited),
-    uplifted: Number(totals.uplifted),
+    ...Object.fromEntries(PUBLIC_TERMS.map((term) => [term, Number(totals[term])])) as Pick<
+      Ledger,
+      typeof PUBLIC_TERMS[number]
+    >,
     ...sim.model.accounts?.("ground", totals),
     error: Number(ground + suspended - grainsDue(totals)),
     grainHeight: grainOf(sim.physics),

@@ -1,7 +1,7 @@
 /** Copies of a simulation's cells in memory, and the return to them. A tile that has not changed is copied only once. */
 import { complete } from "../../base/work.ts";
 import type { Rect } from "../../grid/rect.ts";
-import { HEADER } from "../../kernels/emit/layout.ts";
+import { TOTALS } from "../../kernels/emit/layout.ts";
 import type { Numeric } from "../../kernels/expression.ts";
 import type { Simulation } from "../simulation.ts";
 import { commit, ensureTile, link, planeIn, removeTile, type Tile } from "./tiles.ts";
@@ -29,7 +29,7 @@ const spares = new WeakMap<Simulation, Int32Array[]>();
 
 /** A tile's part of the ledgers. */
 const totalsIn = ({ arena, layout }: Simulation, { address }: Tile): Int32Array =>
-  arena.ints.subarray((address + HEADER.totals) / 4, (address + layout.offsets) / 4);
+  arena.ints.subarray((address + TOTALS) / 4, (address + layout.offsets) / 4);
 
 function planeOf(sim: Simulation, { address }: Tile, field: Numeric): Int32Array {
   const { start, end } = planeIn(sim, address, field);

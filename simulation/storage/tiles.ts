@@ -143,7 +143,7 @@ export function createTiles(arena: Arena, layout: Layout): Tiles {
     arena.ints[(nowhere + layout.offsets) / 4 + slot] = layout.snapshot + (isVoid ? 2 * layout.outboxBytes : 0);
   }
   outboxesOf(tiles, nowhere, bed).fill(VOID);
-  arena.ints[(nowhere + HEADER.progress) / 4] = FINISHED;
+  arena.ints[nowhere / 4 + HEADER.progress] = FINISHED;
   arena.ints.fill(-1, ALL_MARKED / 4, ALL_MARKED / 4 + layout.rows);
   return tiles;
 }
@@ -176,7 +176,7 @@ export function link(tiles: Tiles, tile: Tile, all: boolean = tile.paused): void
   const around = Array.from(places, ([x, y]) => tiles.byKey.get(blockKey(x, y)));
   for (const [i, other] of around.entries()) {
     const seen = other && (all || !other.paused);
-    tiles.arena.ints[(tile.address + HEADER.neighbours) / 4 + i] = seen ? other.address : tiles.nowhere;
+    tiles.arena.ints[tile.address / 4 + i] = seen ? other.address : tiles.nowhere;
   }
   tile.near = around.filter((other) => other !== undefined);
 }
@@ -224,7 +224,7 @@ function* blankTile(tiles: Tiles): Work<number> {
   setAside(tiles, 1);
   const address = tiles.spare.pop()!;
   arena.ints.fill(0, address / 4, (address + layout.offsets) / 4);
-  arena.ints[(address + HEADER.progress) / 4] = FINISHED;
+  arena.ints[address / 4 + HEADER.progress] = FINISHED;
   for (const field of tiles.fields) {
     yield* fill(() => arena.ints, { ...planeIn(tiles, address, field), value: emptyValue(field) });
   }

@@ -1,12 +1,12 @@
 /** Several ticks planned at once, as jobs for a team. Until a batch is collected, the tiles are the team's alone. */
-import { HALO } from "../../kernels/emit/layout.ts";
+import { HALO, HEADER } from "../../kernels/emit/layout.ts";
 import type { Program } from "../../kernels/emit/program.ts";
 import { sweepsAfter } from "../schedule/sweeps.ts";
 import { closeSweep, extentOf, type Simulation } from "../simulation.ts";
 import type { DiscRange } from "../sources/pourer.ts";
 import { hasSources } from "../sources/sources.ts";
 import { ALL_SWEEPS, type Tile, wake } from "../storage/tiles.ts";
-import { FINISHED, JOB, TABLE, TILE } from "./jobs.ts";
+import { FINISHED, JOB, TABLE } from "./jobs.ts";
 import type { Team } from "./team.ts";
 
 /** Ticks that a team has been given. */
@@ -107,8 +107,8 @@ function writeJobs(sim: Simulation, team: Team, { steps, tiles, viewed, ranges, 
     if (step >= steps.length) return snapshots ? steps.length : FINISHED;
     return skips(tile, step) ? firstFrom(tile, step + 1) : step;
   };
-  for (const tile of viewed) ints[tile.address / 4 + TILE.progress] = steps.length;
-  for (const tile of tiles) ints[tile.address / 4 + TILE.progress] = firstFrom(tile, 0);
+  for (const tile of viewed) ints[tile.address / 4 + HEADER.progress] = steps.length;
+  for (const tile of tiles) ints[tile.address / 4 + HEADER.progress] = firstFrom(tile, 0);
 
   let count = 0;
   function addJob(tile: Tile, step: number, program: Program, own: Partial<Job>): void {
@@ -153,9 +153,9 @@ export function collectBatch(sim: Simulation, { ticks, tiles, viewed }: Batch): 
   const { ints } = sim.arena;
   for (const tile of tiles) {
     const header = tile.address / 4;
-    wake(sim, tile, ints[header + TILE.changed], ints[header + TILE.due]);
-    ints[header + TILE.changed] = 0;
-    ints[header + TILE.due] = 0;
+    wake(sim, tile, ints[header + HEADER.changed], ints[header + HEADER.due]);
+    ints[header + HEADER.changed] = 0;
+    ints[header + HEADER.due] = 0;
   }
   for (const tile of viewed) tile.viewedAt = sim.version;
   sim.tick += ticks;

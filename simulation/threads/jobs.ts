@@ -41,19 +41,8 @@ export const JOB = {
   size: 17,
 } as const;
 
-/** Places in a tile's header, in words. */
-export const TILE = {
-  neighbours: HEADER.neighbours / 4,
-  /** The first sweep of this batch that the tile has yet to do. */
-  progress: HEADER.progress / 4,
-  /** What its sweeps have returned. */
-  changed: HEADER.changed / 4,
-  /** The bits of the sweeps that must look at it again. */
-  due: HEADER.due / 4,
-} as const;
-
 /** These, to send to a worker. */
-export const PLACES = { TABLE, JOB, TILE, OUTCOME } as const;
+export const PLACES = { TABLE, JOB, HEADER, OUTCOME } as const;
 
 /** The `progress` of a tile with nothing left to do. */
 export const FINISHED: number = 2 ** 31 - 1;
@@ -94,7 +83,7 @@ export interface Toolkit {
  * itself.
  */
 export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): number {
-  const { table, places: { TABLE, JOB, TILE, OUTCOME } } = assignment;
+  const { table, places: { TABLE, JOB, HEADER, OUTCOME } } = assignment;
   const { views: { ints }, programs } = toolkit;
   const NEIGHBOURHOOD = 9;
   const SPINS_BEFORE_SLEEP = 20_000;
@@ -106,7 +95,7 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
     /** Waits until a tile and its neighbours have reached a sweep. Says false if the work was stopped meanwhile. */
     waitFor(header: number, sweep: number): boolean {
       for (let k = 0; k < NEIGHBOURHOOD; k++) {
-        const at = (ints[header + TILE.neighbours + k] >>> 2) + TILE.progress;
+        const at = (ints[header + k] >>> 2) + HEADER.progress;
         for (let spins = 0;; spins++) {
           const progress = Atomics.load(ints, at);
           if (progress >= sweep) break;
@@ -139,11 +128,11 @@ export function doJobs(assignment: Assignment, toolkit: Toolkit, most: number): 
     const header = table[job + JOB.tile] >>> 2;
     if (!steps.waitFor(header, table[job + JOB.step])) break;
     const outcome = steps.perform(job);
-    ints[header + TILE.changed] |= outcome;
-    if (outcome & OUTCOME.changed) ints[header + TILE.due] |= table[job + JOB.readers];
-    else if (outcome) ints[header + TILE.due] |= 1 << table[job + JOB.sweep];
-    Atomics.store(ints, header + TILE.progress, table[job + JOB.nextStep]);
-    Atomics.notify(ints, header + TILE.progress);
+    ints[header + HEADER.changed] |= outcome;
+    if (outcome & OUTCOME.changed) ints[header + HEADER.due] |= table[job + JOB.readers];
+    else if (outcome) ints[header + HEADER.due] |= 1 << table[job + JOB.sweep];
+    Atomics.store(ints, header + HEADER.progress, table[job + JOB.nextStep]);
+    Atomics.notify(ints, header + HEADER.progress);
     Atomics.add(table, TABLE.finished, 1);
     done++;
   }

@@ -1,7 +1,7 @@
 /** Worker threads, shared by every simulation and started on first use. */
 import { startThread, type Thread } from "../../base/workers.ts";
 import type { Lent } from "./jobs.ts";
-import { lent, type Message, type Reply, WORKER_SCRIPT } from "./worker.ts";
+import { lend, type Message, type Reply, WORKER_SCRIPT } from "./worker.ts";
 
 /** A worker of the pool. */
 export interface Pooled extends Thread<Message> {
@@ -50,7 +50,7 @@ function retireThreads(): void {
 
 /** Gives all threads some more functions. Workers that lack them are replaced. */
 export function lendToThreads(functions: Lent): void {
-  Object.assign(lent, functions);
+  lend(functions);
   retireThreads();
 }
 

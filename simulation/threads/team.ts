@@ -3,6 +3,7 @@ import { type Check, wholeBetween } from "../../base/checks.ts";
 import { FIXED_SIZES, type Program } from "../../kernels/emit/program.ts";
 import type { Simulation } from "../simulation.ts";
 import { allocate } from "../storage/arena.ts";
+import { wake } from "../storage/tiles.ts";
 import { type Assignment, JOB, PLACES, type Pours, TABLE } from "./jobs.ts";
 import { countTurnover, type Pooled, threadsOfPool } from "./pool.ts";
 import type { Reply } from "./worker.ts";
@@ -20,18 +21,14 @@ export class Connection {
   /** The size of the memory, as the pool was last told of it. */
   bytes = 0;
   error?: Error;
-  /** Those who wait for news. */
-  readonly waiting: (() => void)[] = [];
+  /** Tells any who wait for news to look again. */
+  wake?: () => void;
 
   private readonly listener = ({ team = this.id, error }: Reply): void => {
     if (team !== this.id) return;
     if (error) this.error ??= new Error(`a worker failed: ${error}`);
-    this.wake();
+    this.wake?.();
   };
-
-  wake(): void {
-    for (const resume of this.waiting.splice(0)) resume();
-  }
 
   /** Has the threads so far forget the team, and listens to some others. */
   moveTo(threads: readonly Pooled[]): void {
@@ -47,7 +44,7 @@ export class Connection {
     this.moveTo([]);
     countTurnover(this.bytes);
     this.bytes = 0;
-    this.wake();
+    this.wake?.();
   }
 }
 
@@ -141,10 +138,5 @@ export class Team {
       throw new Error("a worker failed, and the terrain is in no known state");
     }
     return Atomics.load(assignment.table, TABLE.finished) === assignment.end;
-  }
-
-  /** Tells whoever waits in `whenDone` to look again. */
-  wake(): void {
-    this.connection.wake();
   }
 }

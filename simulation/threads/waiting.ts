@@ -1,6 +1,6 @@
 /** How the calling thread sees a team's batch to its end, where it cannot leave that to later frames. */
 import { doJobs, TABLE } from "./jobs.ts";
-import type { Team } from "./team.ts";
+import type { Connection, Team } from "./team.ts";
 import { lent } from "./worker.ts";
 
 /** A thread that claimed a job and has not finished any in this many milliseconds is taken to be dead. */
@@ -20,6 +20,17 @@ export function finishJobs(team: Team): void {
   }
 }
 
+/** Resolves when a connection is next woken. */
+const newsOn = (connection: Connection): Promise<void> =>
+  new Promise((resume) => {
+    const wakeOthers = connection.wake;
+    connection.wake = () => {
+      connection.wake = undefined;
+      wakeOthers?.();
+      resume();
+    };
+  });
+
 /** Waits for a team's workers without blocking. */
 export async function whenDone(team: Team): Promise<void> {
   const { table, connection, assignment } = team;
@@ -28,7 +39,7 @@ export async function whenDone(team: Team): Promise<void> {
   for (const thread of threads) thread.keepAlive(true);
   try {
     while (team.assignment === assignment && !team.isDone()) {
-      await new Promise<void>((resume) => connection.waiting.push(resume));
+      await newsOn(connection);
     }
   } finally {
     Atomics.sub(table, TABLE.awaited, 1);

@@ -65,13 +65,19 @@ function createListener(port: Port, { work, lent, viewsOf }: Tools): (message: M
   };
 }
 
-function listenerOn(port: string): string {
-  const functions = Object.entries(lent).map(([name, source]) => `${name}: ${source}`);
-  return `(${createListener})(${port}, { work: ${doJobs}, lent: { ${functions} }, viewsOf: ${viewsOf} })`;
+/** The text of what has been lent, and the address of a browser's script with that. */
+let lentText = "";
+let url: string | undefined;
+
+/** Lends some functions to this thread, and to the workers that start from now on. */
+export function lend(functions: Lent): void {
+  Object.assign(lent, functions);
+  lentText = Object.entries(lent).map(([name, source]) => `${name}: ${source}`).join();
+  url = undefined;
 }
 
-/** The addresses of the scripts that a browser has been given, by their text. */
-const urls = new Map<string, string>();
+const listenerOn = (port: string): string =>
+  `(${createListener})(${port}, { work: ${doJobs}, lent: { ${lentText} }, viewsOf: ${viewsOf} })`;
 
 /** What a worker of the pool runs. */
 export const WORKER_SCRIPT: Script = {
@@ -81,7 +87,7 @@ export const WORKER_SCRIPT: Script = {
     });`,
   startInBrowser(): Worker {
     const source = `const listen = ${listenerOn("self")}; onmessage = ({ data }) => listen(data);`;
-    if (!urls.has(source)) urls.set(source, URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-    return new Worker(urls.get(source)!);
+    url ??= URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+    return new Worker(url);
   },
 };

@@ -64,7 +64,7 @@ export interface ChunkHooks {
     /** Its entity has been made. */
     readonly added: (chunk: ChunkRecord) => void;
     /** Its ground has been loaded. */
-    readonly loaded: (chunk: ChunkRecord, carved: Carved) => Work;
+    readonly loaded: (chunk: ChunkRecord, carved?: Carved) => Work;
     /** What ground that is loaded now has had. */
     readonly carved: () => Carved;
   };

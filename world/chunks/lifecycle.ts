@@ -20,17 +20,7 @@ import { type ErosionHandle, liveOf } from "../handle.ts";
 import type { ChangeKind, Live } from "../live.ts";
 import { settlePlacement } from "../placement.ts";
 import { flagNeighbours, markChanged } from "./changed.ts";
-import {
-  type Carved,
-  CHUNK_TYPE,
-  chunkOf,
-  type ChunkRecord,
-  chunksIn,
-  chunksOf,
-  keyOf,
-  nameChunk,
-  UNCARVED,
-} from "./chunks.ts";
+import { type Carved, CHUNK_TYPE, chunkOf, type ChunkRecord, chunksIn, chunksOf, keyOf, nameChunk } from "./chunks.ts";
 import { showMasks } from "./masks.ts";
 
 /** What a chunk shows from the start: its `grains`, but for absent cells, or else its `heights`. */
@@ -146,8 +136,6 @@ export function createChunk(live: Live, outline: Outline): ChunkRecord {
     arrays: live.sim.views.map(() => new Float32Array(columns * rows)),
     absent,
     edited: false,
-    freshPools: undefined,
-    freshLayers: undefined,
     neighbours: chunksIn(chunks, grown({ x, y, columns: chunks.size, rows: chunks.size }, chunks.size)),
     reserved: [],
     parts: [],
@@ -194,7 +182,7 @@ export function* loadChunk(live: Live, chunk: ChunkRecord, from: { ground: Groun
   // A chunk from another world leaves that world's structures behind.
   if (!hooks.structures) delete from.ground.layers.wall;
   yield* loadGround(live.sim, from.ground, from.carved ? "restored" : "new");
-  if (hooks.rivers) yield* hooks.rivers.loaded(chunk, from.carved ?? UNCARVED);
+  if (hooks.rivers) yield* hooks.rivers.loaded(chunk, from.carved);
   if (hooks.edits) yield* hooks.edits.loaded(chunk, from.carved !== undefined);
   if (hooks.structures) yield* hooks.structures.loaded(chunk);
   yield* meetGround(live.sim, chunk, false);

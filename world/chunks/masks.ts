@@ -1,7 +1,7 @@
 /** Keeps the `Masks` component in step. Masks change only when they are painted or loaded, so publishing passes them over. */
-import { copyCells, intersection, isEmpty, type Rect } from "../../grid/rect.ts";
+import { intersection, isEmpty, type Rect } from "../../grid/rect.ts";
 import { LAYERS, type MaskName, MASKS } from "../../simulation/storage/layers.ts";
-import { readLayer } from "../../simulation/storage/read.ts";
+import { indexOf, partsOf } from "../../simulation/storage/tiles.ts";
 import { setComponent } from "../entities.ts";
 import type { Live } from "../live.ts";
 import type { ChunkRecord } from "./chunks.ts";
@@ -13,8 +13,14 @@ export function showMasks(live: Live, chunk: ChunkRecord, rect: Rect = chunk): v
   for (const name of MASKS.filter((name) => sim.extras.includes(name))) {
     const isNew = !masks[name];
     const cells = isNew ? chunk : intersection(chunk, rect);
-    masks[name] ??= new Float32Array(chunk.columns * chunk.rows);
-    if (!isEmpty(cells)) copyCells([readLayer(sim, cells, LAYERS[name]), cells], [masks[name], chunk]);
+    const { field, usual } = LAYERS[name];
+    const values = masks[name] ??= new Float32Array(chunk.columns * chunk.rows);
+    for (const part of isEmpty(cells) ? [] : partsOf(sim, cells)) {
+      for (let row = 0, from = indexOf(sim, part, field); row < part.rows; row++, from += sim.layout.stride) {
+        const to = (part.y + row - chunk.y) * chunk.columns + part.x - chunk.x;
+        for (let i = 0; i < part.columns; i++) values[to + i] = sim.arena.floats[from + i] + usual;
+      }
+    }
     if (isNew) setComponent(live.entities, chunk, ["Masks", () => masks as Record<MaskName, Float32Array>]);
   }
 }

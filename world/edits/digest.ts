@@ -46,15 +46,15 @@ export interface Digest extends Rect {
 const PROBE = 2 ** 24;
 /** Smoothing a cell more often than this changes little. */
 const MOST_SMOOTHINGS = 32;
-/** No figure of a sound digest comes near this. */
-const LARGEST = 2 ** 60;
+/** No figure of a sound digest comes near 2 to this power. */
+const LARGEST_POWER = 60;
 
 /** The rule for a digest from a save. */
 export const digestRule = (model: Model): Check => (name, value) => {
   const side = wholeBetween(1, LARGEST_CHUNK);
   const plane: Check = (name, values) => {
     checkArray(name, values, [Float64Array, (value as Rect).columns * (value as Rect).rows]);
-    checkRange(name, values as Float64Array, [-LARGEST, LARGEST]);
+    checkRange(name, values as Float64Array, [-(2 ** LARGEST_POWER), 2 ** LARGEST_POWER]);
   };
   const effects = arrayOf(objectWith({ kind: oneOf([...KINDS, ...masksOf(model)]), offsets: plane, slopes: plane }));
   objectWith({ x: seed, y: seed, columns: side, rows: side, effects })(name, value);

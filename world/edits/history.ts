@@ -1,7 +1,7 @@
 /** The edits that have taken effect, with what each did, as far back as `undoBytes` allows. */
 import { arrayOf, count, objectWith, optional, orNull, seed } from "../../base/checks.ts";
 import type { Work } from "../../base/work.ts";
-import { intersection, isEmpty, overlaps } from "../../grid/rect.ts";
+import { intersection, isEmpty, NOWHERE, overlaps } from "../../grid/rect.ts";
 import { useExtras } from "../../simulation/simulation.ts";
 import { markChanged } from "../chunks/changed.ts";
 import { type ChunkRecord, chunksOf } from "../chunks/chunks.ts";
@@ -101,11 +101,11 @@ export function* applyAndRecord(live: Live, id: number, stroke: Stroke, chunks: 
   const traces: Trace[] = [];
   for (const finishing of begun) traces.push(yield* finishing);
   for (const chunk of under) chunk.edited = true;
-  if (stroke.target !== "bed" && stroke.target !== "water") showPainted(live, under, stroke.rect);
   for (const chunk of sim.extras === extras ? [] : chunksOf(live).loaded.values()) {
-    showMasks(live, chunk, stroke.rect);
     yield;
+    showMasks(live, chunk, NOWHERE);
   }
+  if (stroke.target !== "bed" && stroke.target !== "water") showPainted(live, under, stroke.rect);
   const earlier = historyOf(live).deeds.get(id);
   if (!earlier) return;
   const { sand, soil, rock } = earlier.moved;

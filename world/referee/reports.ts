@@ -26,9 +26,10 @@ export interface Measurement extends TerrainReport {
 
 /** It brings its own work, so that a game that never asks does not bundle the measures. */
 export interface MeasureRequest {
-  /** Copies the heights, and sets `measuring` as it ends. If it is dropped, it can be started again. */
-  readonly snapshot: (live: Live) => Work;
-  measuring?: Work;
+  /** Whether it has its copy of the heights. Until then, it must be given slices only between ticks. */
+  isCopied: boolean;
+  /** Starts the copying, as a read for which the world stands still, or once that is done measures a little. */
+  readonly slice: (live: Live) => void;
   /** Tells whoever asked that the world has gone. */
   readonly abandon: () => void;
 }

@@ -56,6 +56,7 @@ export function requestMeasure(erosion: ErosionHandle, options: MeasureOptions =
   const referee = refereeOf(liveOf(erosion));
   const given = checkMeasureOptions(options);
   return new Promise((resolve, reject) => {
+    let work: Work;
     // A failure, such as a want of memory, ends the request and not the game's frame.
     function* measure(grid: WetGrid, tick: number, options: MeasureOptions): Work {
       try {
@@ -68,14 +69,19 @@ export function requestMeasure(erosion: ErosionHandle, options: MeasureOptions =
     function* snapshot(live: Live): Work {
       const { verticalScale, seaLevel } = live.sim.physics;
       try {
-        request.measuring = measure(yield* copyHeights(live), live.sim.tick, { verticalScale, seaLevel, ...given });
+        work = measure(yield* copyHeights(live), live.sim.tick, { verticalScale, seaLevel, ...given });
+        request.isCopied = true;
       } catch (error) {
         referee.requests.shift();
         reject(error);
       }
     }
+    function slice(live: Live): void {
+      if (!request.isCopied) live.ticking.reading = snapshot(live);
+      else if (work.next().done) referee.requests.shift();
+    }
     const abandon = (): void => reject(new Error("the world was disposed of before it was measured"));
-    const request: MeasureRequest = { snapshot, abandon };
+    const request: MeasureRequest = { isCopied: false, slice, abandon };
     referee.requests.push(request);
   });
 }

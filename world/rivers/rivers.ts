@@ -5,9 +5,10 @@ import { RectIndex } from "../../grid/rect_index.ts";
 import { crosses } from "../../rivers/cut.ts";
 import type { Course } from "../../rivers/levels.ts";
 import { boundsOf, reachOf } from "../../rivers/reach.ts";
+import { channelLine, lobesOf, surroundingsOf } from "../../rivers/surroundings.ts";
 import { type Trough, troughOf } from "../../rivers/trough.ts";
 import { useExtras } from "../../simulation/simulation.ts";
-import { type Carved, type ChunkRecord, chunksIn, chunksOf } from "../chunks/chunks.ts";
+import { type Carved, type ChunkRecord, chunksIn, chunksOf, UNCARVED } from "../chunks/chunks.ts";
 import { type Entity, idOf, retire, setComponent } from "../entities.ts";
 import { type KeyOption, takeKey } from "../keys.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
@@ -16,7 +17,6 @@ import { carveInto, type Carving, ceilingOf } from "./carving.ts";
 import { headsOf } from "./flow.ts";
 import { migrateStep, type Migration, MIGRATION_EVERY } from "./migration.ts";
 import { relevelled } from "./relevel.ts";
-import { channelLine, lobesOf, surroundingsOf } from "../../rivers/surroundings.ts";
 import { areaOf, cornersOf, siteOf } from "./site.ts";
 
 /** A river entity. */
@@ -155,7 +155,7 @@ const RIVERS: Feature<Rivers> = {
     };
     chunksOf(live).hooks.rivers = {
       added: (chunk) => tagNewChunk(live, chunk),
-      loaded: (chunk, carved) => carveLoaded(live, chunk, carved),
+      loaded: (chunk, carved = UNCARVED) => carveLoaded(live, chunk, carved),
       carved: () => ({ before: rivers.count, except: Array.from(rivers.sinking, ({ serial }) => serial) }),
     };
     const untilMove = (): number => (MIGRATION_EVERY - live.sim.tick % MIGRATION_EVERY) % MIGRATION_EVERY;

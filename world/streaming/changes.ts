@@ -113,6 +113,6 @@ export const MOVE_VIEWERS: ChangeKind<"viewers", { viewers: Circle[]; leadTicks:
       }
     };
     schedule(chunksOutOfReach(live), 1);
-    schedule(placesWithin(live, viewersOf(live), "load").filter((place) => isVacant(live, place)), leadTicks);
+    schedule(placesWithin(live, viewersOf(live), "load", isVacant), leadTicks);
   },
 };

@@ -108,7 +108,7 @@ export function plan(live: Live, streamer: Streamer): void {
     if (!isWithin(live, viewers, place, "bake")) suppliedOf(live).delete(key);
   }
   const due = scheduled(live).filter((place) => isWithin(live, viewers, place, "load"));
-  chore.toSupply = [...due, ...placesWithin(live, viewers, "bake")].reverse();
+  chore.toSupply = [...due, ...placesWithin(live, viewers, "bake", isVacant)].reverse();
   if (!streamer.lockstep) queueChanges(live, viewers);
 }
 

@@ -127,8 +127,7 @@ export function streamLandscape(
     get missing(): number {
       const live = liveIn(host);
       plan(live, streamer);
-      const places = placesWithin(live, viewersInCells(live, streamOf(live).viewers), "seen");
-      return places.filter((place) => isVacant(live, place)).length;
+      return placesWithin(live, viewersInCells(live, streamOf(live).viewers), "seen", isVacant).length;
     },
     get keys(): string[] {
       return Array.from(streamOf(liveIn(host)).shelved.values(), ({ key }) => key);

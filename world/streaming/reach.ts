@@ -35,28 +35,40 @@ const marginOf = ({ chunkSize }: Live, ring: Ring): number => MARGINS[ring] * Ma
 
 /** How far the chunk that starts at a cell lies outside the nearest circle. It is negative inside. */
 export function distanceOutside({ chunkSize }: Live, viewers: readonly Circle[], { x, y }: Point): number {
-  const distanceTo = (at: Circle): number =>
-    hypot(at.x - clamp(at.x, x, x + chunkSize), at.y - clamp(at.y, y, y + chunkSize)) - at.radius;
-  return viewers.reduce((least, viewer) => Math.min(least, distanceTo(viewer)), Infinity);
+  let least = Infinity;
+  for (const at of viewers) {
+    const distance = hypot(at.x - clamp(at.x, x, x + chunkSize), at.y - clamp(at.y, y, y + chunkSize)) - at.radius;
+    least = Math.min(least, distance);
+  }
+  return least;
 }
 
 /** Whether the chunk that starts at a cell is within a ring. */
 export const isWithin = (live: Live, viewers: readonly Circle[], place: Point, ring: Ring): boolean =>
   distanceOutside(live, viewers, place) <= marginOf(live, ring);
 
-/** The first cells of the chunks within a ring, nearest first. */
-export function placesWithin(live: Live, viewers: readonly Circle[], ring: Ring): Point[] {
+/** The first cells of the chunks within a ring that are wanted, nearest first. */
+export function placesWithin(
+  live: Live,
+  viewers: readonly Circle[],
+  ring: Ring,
+  isWanted: (live: Live, place: Point) => boolean,
+): Point[] {
   const { chunkSize } = live;
+  const margin = marginOf(live, ring);
   const found = new Map<number, Point & { distance: number }>();
   for (const viewer of viewers) {
-    const reach = viewer.radius + marginOf(live, ring) + 1;
+    const reach = viewer.radius + margin + 1;
     const square = { x: viewer.x - reach, y: viewer.y - reach, columns: 2 * reach, rows: 2 * reach };
+    const alone = [viewer];
     for (const [i, j] of positionsIn(blocksOf(square, { columns: chunkSize, rows: chunkSize }))) {
-      const [x, y] = [i * chunkSize, j * chunkSize];
-      if (Math.max(-x, -y, x + chunkSize, y + chunkSize) > CELL_LIMIT) continue;
-      if (!isWithin(live, [viewer], { x, y }, ring)) continue;
-      const distance = distanceOutside(live, [viewer], { x, y }) + viewer.radius;
-      if (distance < (found.get(blockKey(i, j))?.distance ?? Infinity)) found.set(blockKey(i, j), { x, y, distance });
+      const x = i * chunkSize;
+      const y = j * chunkSize;
+      const outside = distanceOutside(live, alone, { x, y });
+      if (outside > margin || Math.max(-x, -y, x + chunkSize, y + chunkSize) > CELL_LIMIT) continue;
+      const distance = outside + viewer.radius;
+      if (!isWanted(live, { x, y }) || distance >= (found.get(blockKey(i, j))?.distance ?? Infinity)) continue;
+      found.set(blockKey(i, j), { x, y, distance });
     }
   }
   const inOrder = [...found.values()].sort((a, b) => a.distance - b.distance || a.y - b.y || a.x - b.x);

@@ -68,7 +68,7 @@ function collect(live: Live): void {
   const batch = ticking.batch!;
   collectBatch(sim, batch);
   ticking.batch = undefined;
-  ticking.team!.wake();
+  ticking.team!.connection.wake?.();
   if (batch.snapshots) startRound(live, true);
 }
 
