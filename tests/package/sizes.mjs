@@ -8,6 +8,7 @@ const SMALLEST = from("", "addChunk, addTerrain, createErosion, editTerrain");
 const FEATURES = {
   "Meshes, colliders and queries": from("", "writeGroundMesh, writeWaterMesh, writeCollider, heightAt, castRay"),
   "Springs, storms and structures": from("", "addSpring, addStorm, addWall, addPump, addGauge"),
+  "Your own physics": from("/processes", "defineProcess, sum"),
   "Rivers": from("", "addRiver, generateRiver"),
   "Saves": from("", "loadTerrain, saveTerrain"),
   "Baking": from("", "bakeGrid"),
