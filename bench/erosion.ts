@@ -74,6 +74,16 @@ export function functions(unit: number): void {
   }
 }
 
+/** A thousand ticks of so large a grid would take minutes, so its set-up is timed apart and shared among as many. */
+export function large(unit: number): void {
+  const size = 4096, ticks = 96, grid = hills(size, 2);
+  for (const [time, options] of [["", {}], [", real time", REAL_TIME]] as const) {
+    const [setUp, whole] = [0, ticks].map((ticks) => fastest(() => erodeGrid(grid, { ...options, ticks }), 1));
+    const each = (whole - setUp) / ticks + setUp / 1000;
+    report(`erodeGrid, ${size} a side${time}: baselines`, size * size / each / unit, { atLeast: 5 });
+  }
+}
+
 export function systems(unit: number): void {
   for (const size of [256, 1024]) {
     for (const [time, options] of [["", {}], [", real time", REAL_TIME]] as const) {

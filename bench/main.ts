@@ -1,7 +1,7 @@
 /** `deno task bench` runs every scene; name some to run only those. */
 import { bake } from "./bake.ts";
 import { baseline } from "./baseline.ts";
-import { frames, functions, systems } from "./erosion.ts";
+import { frames, functions, large, systems } from "./erosion.ts";
 import { endless, flight, journey } from "./endless.ts";
 import { rollback, structures, undo } from "./building.ts";
 import { files } from "./files.ts";
@@ -19,6 +19,7 @@ import { report } from "./measure.ts";
 
 const SCENES: Record<string, (unit: number) => unknown> = {
   functions,
+  large,
   systems,
   frames,
   rivers,

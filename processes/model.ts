@@ -16,6 +16,14 @@ import { WATER_PROCESS } from "./water/process.ts";
 /** In the order that they run. */
 const CORE = [WATER_PROCESS, SEDIMENT_PROCESS, TALUS_PROCESS, UPLIFT_PROCESS, WALLS_PROCESS];
 
+/** A process that a game has defined. */
+export interface Added extends Declaration {
+  /** Throws unless it can run in a world with some processes, of which it is one. */
+  readonly checkAmong: (processes: readonly Added[]) => void;
+  /** Makes the model of the core and some such processes. They bring this along, so a game with none does not bundle it. */
+  readonly joinCore: (processes: readonly Added[]) => Model;
+}
+
 /** What each of a game's processes has added to a ledger. */
 export interface Accounts {
   readonly processes: Record<string, number>;
@@ -54,7 +62,7 @@ function ruleOf({ check, min = 0, max = Infinity, unit }: Option): Check {
 /** The rule for a game's process. */
 export const PROCESS: Check = rule(
   "what defineProcess returned",
-  (value) => typeof (value as Declaration)?.joinCore === "function",
+  (value) => typeof (value as Added)?.joinCore === "function",
 );
 
 /** The tables of the core and some more processes, of whose layers it shows none. */
@@ -86,8 +94,8 @@ export const CORE_MODEL: Model = tablesOf([]);
 /** The model of the core and some more processes. Throws unless they can run together. */
 export function modelOf(given: readonly Process[] = []): Model {
   arrayOf(PROCESS)("processes", given);
-  const added = [...given] as Declaration[];
-  return added[0]?.joinCore!(added) ?? CORE_MODEL;
+  const added = [...given] as Added[];
+  return added[0]?.joinCore(added) ?? CORE_MODEL;
 }
 
 /** A model, and options that have been checked against it. */

@@ -1,7 +1,6 @@
 /** What a process is. The simulation runs any list of these, and all else that a world does with them follows from this data. */
 import type { Check } from "../base/checks.ts";
 import type { Kernel, Numeric } from "../kernels/expression.ts";
-import type { Model } from "./model.ts";
 import type { Physics } from "./options.ts";
 import type { Features } from "./state.ts";
 
@@ -105,10 +104,6 @@ export interface Declaration extends Process {
   readonly terms?: Partial<Record<"ground" | "water", readonly string[]>>;
   /** The values that its kernels read as uniforms, by name. */
   readonly settings?: (physics: Physics) => Readonly<Record<string, number>>;
-  /** Throws unless it can run in a world with some processes, of which it is one. The core has no need of it. */
-  readonly checkAmong?: (processes: readonly Declaration[]) => void;
-  /** Makes the model of the core and some such processes. They bring this along, so a game with none does not bundle it. */
-  readonly joinCore?: (processes: readonly Declaration[]) => Model;
 }
 
 /** Some names, or none if the type does not say which they are. */

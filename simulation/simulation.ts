@@ -9,7 +9,7 @@ import type { Physics, PhysicsOptions, TerrainOptions } from "../processes/optio
 import { BASIC_FIELDS, EXTRA, type Extra, type Features } from "../processes/state.ts";
 import { createUpstream, type Upstream } from "./frontier/upstream_state.ts";
 import { assembling, type Programs } from "./schedule/programs.ts";
-import { createSources, type Sources } from "./sources/sources.ts";
+import { createSources, type Sources } from "./sources/state.ts";
 import { allocate, type Arena, FIRST_BYTE, writeSettings } from "./storage/arena.ts";
 import { firstExtras, type Kind, viewNames } from "./storage/contents.ts";
 import { createTiles, makeRoomFor, markAll, nowhereBytes, type Tile, type Tiles } from "./storage/tiles.ts";

@@ -15,16 +15,29 @@ function assertAgrees(code, text, limits = { least: 300 }) {
   assertEquals([...assemble([own], limits)], [...watr(expected)], text);
 }
 
+/** The names that the standard gives to the instructions that have others here. */
+const STANDARD = {
+  "i64.widen": "i64.extend_i32_s",
+  "f64.widen": "f64.promote_f32",
+  "i32x4.gt": "i32x4.gt_s",
+  "i32x4.min": "i32x4.min_s",
+  "i32x4.max": "i32x4.max_s",
+  "i32x4.toFloat": "f32x4.convert_i32x4_s",
+  "f32x4.min": "f32x4.pmin",
+  "f32x4.max": "f32x4.pmax",
+};
+
 describe("the assembler", () => {
   it("gives watr's bytes for every instruction on values", () => {
     for (const shape of ["i32", "i64", "f64", "v128", "i32x4", "f32x4"]) {
       for (const [name, instruction] of Object.entries(instructions[shape])) {
+        const standard = STANDARD[`${shape}.${name}`] ?? `${shape}.${name}`;
         const offsets = /load|store/.test(name) ? [0, 127, 128, 4_000_000] : [];
         for (const offset of offsets) {
           assertAgrees(instruction(offset, get("a")), `(${shape}.${name} offset=${offset} ${A})`);
         }
         if (name === "extract_lane") assertAgrees(instruction(3, get("a")), `(${shape}.${name} 3 ${A})`);
-        else if (offsets.length === 0) assertAgrees(instruction(get("a")), `(${shape}.${name} ${A})`);
+        else if (offsets.length === 0) assertAgrees(instruction(get("a")), `(${standard} ${A})`);
       }
     }
   });

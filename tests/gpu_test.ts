@@ -1,9 +1,13 @@
 import { assert, assertEquals, assertRejects, assertThrows } from "@std/assert";
 import { describe, it } from "@std/testing/bdd";
+import { fire } from "../examples/processes/fire.ts";
+import { lava } from "../examples/processes/lava.ts";
+import { pollution } from "../examples/processes/pollution.ts";
 import { hills } from "../examples/terrain.ts";
 import { bakeGridGpu, createGpuErosion, erodeGridGpu, requestErosionDevice } from "../gpu/mod.ts";
 import { layPlanes } from "../gpu/planes.ts";
 import { assertTerrain, erodeGrid } from "../mod.ts";
+import { defineProcess } from "../processes/mod.ts";
 import { hasChromium, moduleSite, withPage } from "./browser.ts";
 import { assertSameBits, assertSameTerrain, rough, total } from "./helpers.ts";
 
@@ -34,6 +38,29 @@ if (adapter) {
         assert(distance(gpu.heights, cpu.heights) < 0.01 * distance(grid.heights, cpu.heights));
         assert(distance(gpu.water, cpu.water) < 0.01 * total(cpu.water));
       }
+    });
+
+    it("a game's processes follow the CPU's, and what they add or take is counted", async () => {
+      const quarry = defineProcess({
+        name: "quarry",
+        sweeps: [{ every: 4, rule: ({ addGround }) => void addGround(-0.001) }],
+      });
+      const grid = holed(), spots = (period) => grid.heights.map((_, i) => Number(i % period === 0));
+      const land = { ...grid, flames: spots(501), lava: spots(13), heat: spots(13), pollution: spots(5) };
+      const options = {
+        processes: [fire, lava, pollution, quarry],
+        secondsPerTick: 0.05,
+        cooling: 1,
+        rain: 1e-4,
+        ticks: 40,
+      };
+      const cpu = erodeGrid(land, options), gpu = await erodeGridGpu(land, options);
+      for (const name of ["grass", "lava", "pollution", "heights"]) {
+        const before = land[name] ?? cpu[name].map(() => 1);
+        assert(distance(gpu[name], cpu[name]) < 0.01 * distance(before, cpu[name]), name);
+      }
+      assertEquals([gpu.ledger.error, gpu.ledger.processes.quarry], [0, cpu.ledger.processes.quarry]);
+      assert(gpu.ledger.processes.quarry < 0 && gpu.ledger.processes.lava > 0);
     });
 
     it("a bake meets the judge's bands", async () => {

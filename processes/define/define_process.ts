@@ -12,7 +12,7 @@ import {
   wholeBetween,
 } from "../../base/checks.ts";
 import type { Int, Kernel } from "../../kernels/expression.ts";
-import { PROCESS } from "../model.ts";
+import { type Added, PROCESS } from "../model.ts";
 import type { Physics } from "../options.ts";
 import { type Declaration, type LayerOf, mask, type Option, type Process, type Sweep } from "../process.ts";
 import { type Features, floatField } from "../state.ts";
@@ -186,7 +186,7 @@ function processOf(definition: Definition): Declaration {
   const others = Object.fromEntries(readable) as Parts["others"];
   const parts = { name, own, others, options: Object.keys(options), dice: dice.field as Int, terms };
   const sweeps = given.sweeps.map((sweep, i) => within(`sweeps[${i}]`, () => sweepOf(sweep, parts)));
-  const process: Declaration = Object.freeze({
+  const process: Added = Object.freeze({
     name,
     layers: sweeps.some(([, draws]) => draws) ? { ...own, [dice.field.name]: dice } : own,
     options,

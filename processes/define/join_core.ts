@@ -1,6 +1,6 @@
 /** Adds a game's processes to the core's. */
 import type { Numeric } from "../../kernels/expression.ts";
-import { type Model, tablesOf } from "../model.ts";
+import { type Added, type Model, tablesOf } from "../model.ts";
 import type { Declaration, MaskLayer } from "../process.ts";
 import { isGround } from "../state.ts";
 import { viewKernel } from "../view.ts";
@@ -11,8 +11,8 @@ const shownOf = ({ layers }: Declaration): [name: string, layer: MaskLayer][] =>
 const viewOf = ({ field, min, max, usual }: MaskLayer): Numeric => field.add(usual).max(min).min(max).where(isGround);
 
 /** The model of the core and some more processes. Throws unless they can run together. */
-export function joinCore(added: readonly Declaration[]): Model {
-  for (const process of added) process.checkAmong!(added);
+export function joinCore(added: readonly Added[]): Model {
+  for (const process of added) process.checkAmong(added);
   const shown = added.flatMap(shownOf);
   return {
     ...tablesOf(added),

@@ -51,7 +51,7 @@ export function* findWalls(sim: Simulation, rect: Rect): Work {
 /** Brings rims, pipes and tiles into line with a rectangle whose ground has changed in one of those ways. */
 export function* updateEdges(sim: Simulation, rect: Rect): Work {
   updateTiles(sim, rect);
-  sim.sources.pourer?.reweigh(sim, rect);
+  sim.sources.pourer?.reweigh(rect);
   for (const part of partsOf(sim, grown(rect, 1))) {
     updateRims(sim, part);
     yield;

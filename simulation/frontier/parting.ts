@@ -7,7 +7,7 @@ import { usualRainOf } from "../../processes/options.ts";
 import { EXTRA, flux, rim, water } from "../../processes/state.ts";
 import { PIPES } from "../../processes/water/pipes.ts";
 import { type Simulation, useExtras } from "../simulation.ts";
-import { FLOW_PARTS } from "../sources/sources.ts";
+import { FLOW_PARTS } from "../sources/state.ts";
 import { driftAt, seaInGrains, setDrift, toField } from "../storage/cells.ts";
 import { commit, partsOf } from "../storage/tiles.ts";
 import { markSea, type SeaVerdicts } from "./open_sea.ts";
@@ -69,7 +69,7 @@ function lastingShare(sim: Simulation, rect: Rect, crossings: readonly Crossing[
     crossings.reduce((sum, crossing) => sum + Math.max(0, crossing[way]), 0);
   if (total("leaving") === 0) return 1;
   const { catchment, kept } = feedOf(sim, rect);
-  const springs = sim.sources.pourer?.springsOver(sim, rect) ?? 0;
+  const springs = sim.sources.pourer?.springsOver(rect) ?? 0;
   const supply = (catchment * rainOf(sim) + kept + springs) / FLOW_PARTS + total("arriving");
   return Math.min(1, supply / total("leaving"));
 }

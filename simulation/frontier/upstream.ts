@@ -8,7 +8,7 @@ import type { Rect } from "../../grid/rect.ts";
 import { grainOf } from "../../processes/options.ts";
 import { bed, EXTRA, rim } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
-import { FLOW_PARTS } from "../sources/sources.ts";
+import { FLOW_PARTS } from "../sources/state.ts";
 import { writeSettings } from "../storage/arena.ts";
 import { toFieldOf } from "../storage/cells.ts";
 import { indexOf, markAll, type Part, partsOf, type Tile } from "../storage/tiles.ts";

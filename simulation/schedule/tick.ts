@@ -6,7 +6,7 @@
  */
 import { OUTCOME } from "../../kernels/emit/marks.ts";
 import { closeSweep, runProgram, type Simulation } from "../simulation.ts";
-import { hasSources } from "../sources/sources.ts";
+import { hasSources } from "../sources/state.ts";
 import { type Tile, wake } from "../storage/tiles.ts";
 import { runsAfter } from "./sweeps.ts";
 
@@ -39,7 +39,7 @@ function openSweep(sim: Simulation, first: number): void {
     if (!runsAfter(sim.tick, sweeps[sweep], sim.physics)) continue;
     progress.sweep = sweep;
     if (sweeps[sweep].kernel) listDueTiles(sim, 1 << sweep);
-    else sim.sources.pourer?.listTiles(sim);
+    else sim.sources.pourer?.listTiles();
     if (progress.count > 0) return;
     closeSweep(sim, sweep);
   }
@@ -63,7 +63,7 @@ export function continueSweeps(sim: Simulation): void {
   const sweep = progress.sweep!;
   const tile = progress.tiles[progress.done];
   if (sim.programs.sweeps[sweep]) sweepTile(sim, sweep, tile);
-  else sim.sources.pourer!.pourSlice(sim, tile);
+  else sim.sources.pourer!.pourSlice(tile);
   if (progress.done < progress.count) return;
   closeSweep(sim, sweep);
   openSweep(sim, sweep + 1);

@@ -1,7 +1,7 @@
 /** The sources that may reach each tile, as the table of numbers that `pour` reads. */
 import type { Tile } from "../storage/tiles.ts";
 import { DISC } from "./pour.ts";
-import { type Source, sourcesOver, type WithSources } from "./sources.ts";
+import { type Source, sourcesOver, type WithSources } from "./state.ts";
 
 /** The `discs` of a tile that no source reaches. */
 export const NO_DISCS: Float64Array = new Float64Array(0);

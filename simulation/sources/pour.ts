@@ -123,3 +123,11 @@ export function pour(memory: Views, layout: PourLayout, job: Pouring): number {
   }
   return changed;
 }
+
+/** What a team's jobs of pouring go by. */
+export interface Pours {
+  readonly discs: Float64Array;
+  readonly layout: PourLayout;
+  /** Ticks done before the batch. */
+  readonly tick: number;
+}

@@ -5,28 +5,10 @@ import { WATER_FIELDS } from "../../processes/state.ts";
 import type { Simulation } from "../simulation.ts";
 import { ALL_SWEEPS, post, type Tile, wake } from "../storage/tiles.ts";
 import { lendToThreads } from "../threads/pool.ts";
-import type { Team } from "../threads/team.ts";
 import { discsOver, followSources, NO_DISCS } from "./discs.ts";
 import { DISC, pour, pourLayoutOf } from "./pour.ts";
 import { pourJob } from "./pour_job.ts";
-import { FLOW_PARTS, hasSources, sourcesOver } from "./sources.ts";
-
-/** A run of discs in a team's table. */
-export type DiscRange = readonly [first: number, end: number];
-
-/** All that the frontier, ticks and batches need of sources. */
-export interface Pourer {
-  /** Notes that the ground of a rectangle has come, gone, paused or resumed. */
-  readonly reweigh: (sim: Simulation, rect: Rect) => void;
-  /** The flow of the springs that may reach a rectangle, in `FLOW_PARTS`. */
-  readonly springsOver: (sim: Simulation, rect: Rect) => number;
-  /** Lists in a tick's `progress` the tiles that sources may pour on. */
-  readonly listTiles: (sim: Simulation) => void;
-  /** Pours a slice of the discs over the next of those. */
-  readonly pourSlice: (sim: Simulation, tile: Tile) => void;
-  /** Gives a team the discs of the next few ticks, and says which are over each tile that they may pour on. */
-  readonly planBatch: (sim: Simulation, team: Team, ticks: number) => Map<Tile, DiscRange>;
-}
+import { type DiscRange, FLOW_PARTS, hasSources, type Pourer, type Pourers, sourcesOver } from "./state.ts";
 
 /** A slice pours on about this many cells. */
 const POUR_SLICE_CELLS = 16384;
@@ -71,7 +53,7 @@ function pourSlice(sim: Simulation, tile: Tile): void {
   if (finished) progress.done++;
 }
 
-function planBatch(sim: Simulation, team: Team, ticks: number): Map<Tile, DiscRange> {
+function planBatch(sim: Simulation, team: Pourers, ticks: number): Map<Tile, DiscRange> {
   const ranges = new Map<Tile, DiscRange>();
   if (ticks === 0 || !hasSources(sim)) return ranges;
   followSources(sim, ticks);
@@ -90,8 +72,14 @@ function planBatch(sim: Simulation, team: Team, ticks: number): Map<Tile, DiscRa
   return ranges;
 }
 
-/** The one pourer. */
-export const POURER: Pourer = { reweigh, springsOver, listTiles, pourSlice, planBatch };
+/** A simulation's pourer. */
+export const pourerOf = (sim: Simulation): Pourer => ({
+  reweigh: (rect) => reweigh(sim, rect),
+  springsOver: (rect) => springsOver(sim, rect),
+  listTiles: () => listTiles(sim),
+  pourSlice: (tile) => pourSlice(sim, tile),
+  planBatch: (team, ticks) => planBatch(sim, team, ticks),
+});
 
 // Workers start with their world, before it has a source, so they are lent these as soon as they are loaded.
 lendToThreads({ pour, pourJob });

@@ -1,75 +1,20 @@
 /** Water that comes or goes at the start of every tick, and which tiles it falls on. */
-import type { Point } from "../../grid/grid.ts";
 import { clamp } from "../../grid/math.ts";
 import { CELL_LIMIT, NOWHERE, type Rect } from "../../grid/rect.ts";
 import { RectIndex } from "../../grid/rect_index.ts";
+import type { Simulation } from "../simulation.ts";
 import { partsOf, type Tiles } from "../storage/tiles.ts";
 import { weightOn } from "./disc_weight.ts";
-import { POURER, type Pourer } from "./pourer.ts";
-
-/** A disc, in cells, that gets `depth` grains of water a tick at its middle and none at its edge. */
-export interface Source extends Readonly<Point> {
-  readonly radius: number;
-  readonly depth: number;
-  /** For a spring or a drain: the grains of a tick in all. Its depth then follows from the ground that it covers. */
-  readonly flow?: number;
-  /** It is at (x, y) at the tick `from`, moves by this much in each, and stops at the tick `until`. */
-  readonly drift?: Readonly<Point> & { readonly from: number; readonly until: number };
-}
-
-/** A source in effect. */
-export interface ActiveSource extends Source {
-  depth: number;
-  /** The part of a spring's flow that is not poured, as its ground is paused or not loaded. See `FLOW_PARTS`. */
-  idle: number;
-  /** Sources pour in the order of these, which shows in the last bit. */
-  readonly serial: number;
-  /** The cells that it may reach before the tick `coveredUntil`. */
-  cover: Rect;
-  coveredUntil: number;
-  /** Brings its depth and `idle` up to date. These two are its own, so that a game with no sources bundles neither. */
-  readonly weigh: () => void;
-  /** Brings its cover up to date, for so many ticks or more. */
-  readonly lookAhead: (ticks: number) => void;
-}
-
-/** The sources of a simulation. */
-export interface Sources {
-  /** These two come with the first source, so that a game with none bundles neither. */
-  index?: RectIndex<ActiveSource>;
-  pourer?: Pourer;
-  readonly moving: Set<ActiveSource>;
-  /** The springs and drains whose depths are out of date. */
-  readonly unweighed: Set<ActiveSource>;
-  /** The sum of all `idle`. */
-  idle: number;
-  nextSerial: number;
-}
-
-/** What sources need of a simulation. */
-export type WithSources = Tiles & { readonly sources: Sources; readonly tick: number };
+import { pourerOf } from "./pourer.ts";
+import { type ActiveSource, FLOW_PARTS, type Source, type WithSources } from "./state.ts";
 
 /** A moving source's path is looked up this many ticks ahead, or more. */
 const LOOKAHEAD_TICKS = 128;
 /** In cells. */
 const INDEX_BLOCK = 64;
 
-/** Flows are totalled in whole parts of a grain, so many to one, so that the order of adding does not show. */
-export const FLOW_PARTS = 1024;
 /** A disc that has less weight than this on the ground is off it. */
 const LEAST_WEIGHT = 1e-6;
-
-/** No sources. */
-export function createSources(): Sources {
-  return { index: undefined, pourer: undefined, moving: new Set(), unweighed: new Set(), idle: 0, nextSerial: 0 };
-}
-
-/** Whether any source is in effect. */
-export const hasSources = ({ sources }: WithSources): boolean => (sources.index?.size ?? 0) > 0;
-
-/** The sources that may reach a rectangle, in no order. */
-export const sourcesOver = ({ sources }: WithSources, rect: Rect): ActiveSource[] =>
-  sources.index?.overlapping(rect) ?? [];
 
 /** The cells that a source may reach between two ticks. */
 function pathOf(source: Source, first: number, last: number): Rect {
@@ -97,7 +42,7 @@ function cover(sim: WithSources, source: ActiveSource, until: number): void {
 }
 
 /** Puts a source into effect, between ticks. It pours after those before it. */
-export function addSource(sim: WithSources, source: Source): ActiveSource {
+export function addSource(sim: Simulation, source: Source): ActiveSource {
   const { sources } = sim;
   const active: ActiveSource = {
     ...source,
@@ -109,7 +54,7 @@ export function addSource(sim: WithSources, source: Source): ActiveSource {
     lookAhead: (ticks) => cover(sim, active, sim.tick + Math.max(ticks, LOOKAHEAD_TICKS)),
   };
   sources.index ??= new RectIndex(INDEX_BLOCK);
-  sources.pourer = POURER;
+  sources.pourer ??= pourerOf(sim);
   sources.nextSerial++;
   if (source.drift) sources.moving.add(active);
   if (source.flow !== undefined) sources.unweighed.add(active);

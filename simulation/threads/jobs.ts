@@ -6,8 +6,7 @@
 import { HEADER } from "../../kernels/emit/layout.ts";
 import { OUTCOME } from "../../kernels/emit/marks.ts";
 import type { Program } from "../../kernels/emit/program.ts";
-import type { pour, PourLayout } from "../sources/pour.ts";
-import type { pourJob } from "../sources/pour_job.ts";
+import type { pour, Pours } from "../sources/pour.ts";
 import type { Views } from "../storage/arena.ts";
 
 /** Places in the table, in words. The counters lie on cache lines of their own. */
@@ -47,14 +46,6 @@ export const PLACES = { TABLE, JOB, HEADER, OUTCOME } as const;
 /** The `progress` of a tile with nothing left to do. */
 export const FINISHED: number = 2 ** 31 - 1;
 
-/** What the jobs that pour go by. */
-export interface Pours {
-  readonly discs: Float64Array;
-  readonly layout: PourLayout;
-  /** Ticks done before the batch. */
-  readonly tick: number;
-}
-
 /** What a thread needs in order to work on a batch. */
 export interface Assignment {
   readonly places: typeof PLACES;
@@ -69,7 +60,9 @@ export interface Assignment {
 }
 
 /** The functions that threads have only if the game uses them. Workers get these as text too. */
-export type Lent = Partial<{ pour: typeof pour; pourJob: typeof pourJob }>;
+export type Lent = Partial<
+  { pour: typeof pour; pourJob: (assignment: Assignment, toolkit: Toolkit, job: number) => number }
+>;
 
 /** A thread's own handles on a simulation. */
 export interface Toolkit {

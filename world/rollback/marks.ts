@@ -4,8 +4,8 @@
  */
 import { show } from "../../base/checks.ts";
 import { setPhysics } from "../../simulation/simulation.ts";
+import { createSources } from "../../simulation/sources/state.ts";
 import { releaseSnapshot, restoreSnapshot, type Snapshot, snapshotOf } from "../../simulation/storage/snapshot.ts";
-import { createSources } from "../../simulation/sources/sources.ts";
 import { waitingChanges } from "../changes.ts";
 import { CHUNK_TYPE, chunksOf, keyOf } from "../chunks/chunks.ts";
 import { showMasks } from "../chunks/masks.ts";

@@ -19,7 +19,7 @@ import {
 import { grainHeight } from "../../grid/fixed_point.ts";
 import { resolvePhysics } from "../../processes/model.ts";
 import { weightOf } from "../../simulation/sources/disc_weight.ts";
-import type { Source } from "../../simulation/sources/sources.ts";
+import type { Source } from "../../simulation/sources/state.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import { inWorld, type Lattice } from "../placement.ts";
 import type { SavedRiver } from "../rivers/saved.ts";

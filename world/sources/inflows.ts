@@ -1,7 +1,8 @@
 /** The water that springs, drains, storms and rivers give and take in every tick. It is kept in world units. */
 import { between, type Check, count, finite, notNegative, objectWith, oneOf, point } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import { type ActiveSource, addSource, dropSource, type Source } from "../../simulation/sources/sources.ts";
+import { addSource, dropSource } from "../../simulation/sources/sources.ts";
+import type { ActiveSource, Source } from "../../simulation/sources/state.ts";
 import { KEY_RULE, type KeyOption } from "../keys.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
 import { inCells, type Lattice, latticeOf, lengthInCells } from "../placement.ts";

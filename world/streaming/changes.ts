@@ -5,7 +5,7 @@ import { toGrains } from "../../grid/fixed_point.ts";
 import type { Point } from "../../grid/grid.ts";
 import { grainOf } from "../../processes/options.ts";
 import { part } from "../../simulation/frontier/parting.ts";
-import { sourcesOver } from "../../simulation/sources/sources.ts";
+import { sourcesOver } from "../../simulation/sources/state.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import { enqueue, waitingChanges } from "../changes.ts";
 import { type ChunkRecord, chunksOf, keyOf, nameChunk } from "../chunks/chunks.ts";
