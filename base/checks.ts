@@ -16,9 +16,16 @@ export function show(value: unknown): string {
   return typeof value === "object" && value ? `a value of type ${value.constructor?.name ?? "Object"}` : String(value);
 }
 
+/** What an error adds when it refuses a name that some part of the game has defined, by that name. */
+export const ADVICE: Map<unknown, string> = new Map();
+
+/** The error for a name or a value that is refused. */
+export const refusal = (message: string, refused: unknown): RangeError =>
+  new RangeError(message + (ADVICE.get(refused) ?? ""));
+
 /** A check from a test and the words for it. */
 export const rule = (words: string, holds: (value: unknown) => boolean): Check => (name, value) => {
-  if (!holds(value)) throw new RangeError(`${name} must be ${words}, but is ${show(value)}`);
+  if (!holds(value)) throw refusal(`${name} must be ${words}, but is ${show(value)}`, value);
 };
 
 /** A number in a range, ends included. */
@@ -118,7 +125,7 @@ export function checkOptions<T extends object>(options: T, rules: Rules<T>): T {
   const given = Object.entries(options).filter(([, value]) => value !== undefined);
   for (const [name, value] of given) {
     if (!Object.hasOwn(rules, name)) {
-      throw new RangeError(`unknown option ${show(name)}; the options are ${Object.keys(rules).join(", ")}`);
+      throw refusal(`unknown option ${show(name)}; the options are ${Object.keys(rules).join(", ")}`, name);
     }
     rules[name as keyof T](name, value);
   }

@@ -68,13 +68,13 @@ export function intern<T extends Expression>(kind: Kind<T>, definition: Definiti
 export abstract class Expression {
   abstract readonly type: ValueType;
   readonly id: number = known.size;
-  readonly op: Operation;
-  readonly args: readonly Expression[];
-  readonly value: number;
-  readonly name: string;
-  readonly offset: Offset;
+  declare readonly op: Operation;
+  declare readonly args: readonly Expression[];
+  declare readonly value: number;
+  declare readonly name: string;
+  declare readonly offset: Offset;
   /** Whether it is the same in every cell, so that it can be worked out once. */
-  readonly isUniform: boolean;
+  declare readonly isUniform: boolean;
 
   constructor({ op, args = [], value = 0, name = "", offset = HERE }: Definition) {
     this.op = op;

@@ -166,14 +166,23 @@ async function assertNothingIsLost(player: Player): Promise<void> {
   const layersIn = (grids: ErodedGrid[]): unknown => grids.map((grid) => shown.map((name) => grid[name as "water"]));
   const before = read();
   const mark = markTerrain(erosion);
-  await runFor(player, stream ? 2 * STREAMING_TICKS + RIPPLE_TICKS : 0);
+  const ticks = stream ? 2 * STREAMING_TICKS + RIPPLE_TICKS : 0;
+  await runFor(player, ticks);
   const stayed = read();
+  rewindTerrain(erosion, mark);
+  // A steady flow changes no value, but shows when the land around it stops.
+  const mayFlow = stream && shown.length > 0;
+  if (mayFlow) setActiveArea(erosion, [{ x: HOME.x, y: HOME.y, radius: 1 }]);
+  await runFor(player, mayFlow ? ticks : 0);
+  const cutOff = read();
   rewindTerrain(erosion, mark);
   await leaveAndReturn(player);
   // A process that is still at work goes another way in chunks that come back at different ticks.
-  if (!isDeepStrictEqual(layersIn(stayed), layersIn(before))) return;
-  deepStrictEqual(layersIn(read()), layersIn(before));
+  if (![stayed, cutOff].every((grids) => isDeepStrictEqual(layersIn(grids), layersIn(before)))) return;
   for (const [i, after] of read().entries()) {
+    for (const name of shown as readonly "water"[]) {
+      assertNear(name, [before[i][name], stayed[i][name], after[name]], 0);
+    }
     for (const name of ["absent", ...MASKS] as const) deepStrictEqual(after[name], before[i][name], name);
     for (const name of ["heights", "water"] as const) {
       assertNear(name, [before[i][name], stayed[i][name], after[name]], stream ? UNSEEN : 0);

@@ -29,6 +29,12 @@ export interface Accounts {
   readonly processes: Record<string, number>;
 }
 
+/** Some cells that have yet to be loaded. */
+export interface ComingCells {
+  readonly layers?: Partial<Record<string, ArrayLike<number>>>;
+  readonly absent?: Uint8Array;
+}
+
 /** All that some processes declare. */
 export interface Model {
   /** Those that the game has added to the core. */
@@ -49,7 +55,9 @@ export interface Model {
   readonly terms: Readonly<Record<"ground" | "water", readonly string[]>>;
   /** The kernel that shows the state to the game. */
   readonly view: (features: Features) => Kernel;
-  /** Picks from a ledger's totals those of the added processes, by their names. The core alone has no such part. */
+  /** Fills the last of a chunk's arrays with the added layers, from what their fields are to hold. */
+  readonly showLayers?: (cells: ComingCells, arrays: readonly Float32Array[]) => void;
+  /** Picks from a ledger's totals those of the added processes, by their names. The core alone has neither of these. */
   readonly accounts?: (ledger: "ground" | "water", totals: Record<string, number | bigint>) => Accounts;
 }
 

@@ -11,9 +11,7 @@ export const VIEWS = ["heights", "water", "sediment", "velocityX", "velocityY", 
 export type View = typeof VIEWS[number];
 
 /** The places in `VIEWS` of those that queries and meshes read. */
-export const [HEIGHTS, WATER, VELOCITY_X, VELOCITY_Y]: readonly number[] = (
-  ["heights", "water", "velocityX", "velocityY"] as const
-).map((view) => VIEWS.indexOf(view));
+export const [HEIGHTS, WATER, , VELOCITY_X, VELOCITY_Y]: Iterable<number> = VIEWS.keys();
 
 /** The views of a world. The last three are the maps for texturing. */
 export const viewsWith = (maps?: boolean): readonly View[] => maps ? VIEWS : VIEWS.slice(0, VIEWS.indexOf("flow"));

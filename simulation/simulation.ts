@@ -85,7 +85,7 @@ export function createSimulation(kind: Kind, layout: Layout, arena: Arena): Simu
     parity: 0,
     turns: 0,
     tick: 0,
-    progress: { sweep: undefined, tiles: [], count: 0, done: 0, poured: 0 },
+    progress: { tiles: [], count: 0, done: 0, poured: 0 },
     ledger: zeroFor([...OWN_TERMS, ...model.terms.ground], 0n),
     water: zeroFor([...model.terms.water, "edits", "loaded", "unloaded"], 0),
   };

@@ -299,6 +299,27 @@ describe("a process's layers", () => {
     );
   });
 
+  it("show what a terrain gives them, and what is painted, before any tick", () => {
+    const { erosion } = game(null, { ...STILL, processes: [fire] });
+    library.addTerrain(erosion, { ...flat, flames: layerOf(flat, () => 0.25) });
+    assertEquals([layerAt(erosion, "grass", 9, 9), layerAt(erosion, "flames", 9, 9)], [1, 0.25]);
+    editTerrain(erosion, { kind: "grass", x: 9, y: 9, radius: 6, value: 0.5 });
+    const row = () => Array.from({ length: 20 }, (_, x) => layerAt(erosion, "grass", x, 9)), previewed = row();
+    runTicks(erosion, 0);
+    assertEquals(previewed[9], 0.5);
+    row().forEach((value, x) => assertAlmostEquals(value, previewed[x], 1e-6));
+  });
+
+  it("are traced to their process when a world lacks it", () => {
+    const { erosion } = game(flat, STILL);
+    const calls = [
+      () => editTerrain(erosion, SPARK),
+      () => setOptions(erosion, { spread: 1 }),
+      () => erodeGrid({ ...flat, grass: flat.heights }),
+    ];
+    for (const call of calls) assertThrows(call, RangeError, "is that in the option processes?");
+  });
+
   it("sleep once the fire is out", () => {
     const { erosion } = create();
     editTerrain(erosion, SPARK);
@@ -412,6 +433,11 @@ describe("a save with processes", () => {
 });
 
 describe("assertLawful", () => {
+  it("accepts one that settles into a steady flow", async () => {
+    const drift = ({ mark, moved }) => ({ mark: moved(mark, (dx) => dx > 0 ? mark.mul(0.2) : 0).add(0.001) });
+    await assertLawful([marking(drift, { max: 100 })], { sequences: 3 });
+  });
+
   it("rejects a process whose rule is not the same in every world", async () => {
     let calls = 0;
     const fickle = marking(({ mark }) => ({ mark: mark.add(calls++ < 2 ? 1 : calls) }));

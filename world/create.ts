@@ -32,7 +32,7 @@ export function createLive(host: Host, options: StateOptions): Live {
     chunkSize,
     options: { requested: options, applied: options },
     placement: { origin: { ...origin }, settled: false },
-    queue: { changes: [], head: 0, work: undefined },
+    queue: { changes: [], head: 0 },
     ticking: { team: workers > 0 ? new Team(sim, workers) : undefined, services: new Set() },
     entities: createEntities(host.registry),
     features: new Map(),

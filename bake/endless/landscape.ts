@@ -20,7 +20,9 @@ export interface LandscapeOptions extends Generator, LandOptions {
 }
 
 /** Some processes for a landscape's world to run, with a function of position for any of their layers. */
-export type SampledLayers<P extends Process> = { processes?: readonly P[] } & Partial<Record<LayerOf<P>, Sampler>>;
+export type SampledLayers<P extends Process> =
+  & { processes?: readonly P[] }
+  & NoInfer<{ [Name in LayerOf<P>]?: Sampler }>;
 
 /** An endless baked land. `bakeRegion` gives any rectangle of it, and `streamLandscape` plays on it. */
 export interface Landscape<P extends Process = Process> {

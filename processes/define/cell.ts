@@ -1,5 +1,5 @@
 /** What a rule is given: all that it can read of a cell, and all that it can do there. */
-import { callable, oneOf } from "../../base/checks.ts";
+import { between, callable, oneOf } from "../../base/checks.ts";
 import { Float, input } from "../../kernels/expression.ts";
 import { bed, deposits, EXTRA, type Features, isGround, settings, water } from "../state.ts";
 import { velocity } from "../water/velocity.ts";
@@ -99,8 +99,16 @@ export function cellOf({ features, transfers, every, draw }: Setting): Cell {
     cellSize: asValue(settings.speedUnit),
     verticalScale: asValue(uniform(SHARED_UNIFORMS.verticalScale)),
     seconds: asValue(uniform(SHARED_UNIFORMS.seconds).mul(every)),
-    random: () => asValue(draw()),
-    chance: (probability) => asCondition(floatOf("the argument of chance", probability).gt(draw())),
+    random(least?: unknown): Value {
+      if (typeof least === "number") {
+        throw new RangeError("random takes no arguments: scale its result with mul and add");
+      }
+      return asValue(draw());
+    },
+    chance(probability): Condition {
+      if (typeof probability === "number") between(0, 1)("the argument of chance", probability);
+      return asCondition(floatOf("the argument of chance", probability).gt(draw()));
+    },
     addGround(depth, material = "sand"): Value {
       oneOf(["sand", "rock"])("the material of addGround", material);
       return inHeights(transfers.addGround(inGrains(floatOf("the depth of addGround", depth)), material === "rock"));

@@ -1,16 +1,19 @@
 /** Checks a game's definition of a process, and makes of it the same kind of value that the core's processes are. */
 import {
+  ADVICE,
   anObject,
   arrayOf,
   between,
   callable,
+  type Check,
   checkFields,
-  later,
   optional,
+  rule,
   show,
   text,
   wholeBetween,
 } from "../../base/checks.ts";
+import { clamp } from "../../grid/math.ts";
 import type { Int, Kernel } from "../../kernels/expression.ts";
 import { type Added, PROCESS } from "../model.ts";
 import type { Physics } from "../options.ts";
@@ -29,9 +32,9 @@ export interface Quantity {
   max: number;
   /** The least that it can be. Default 0. */
   min?: number;
-  /** What it is until it is given another value. Default 0. */
+  /** What it is until it is given another value. Default 0, or the end of its range that is nearest. */
   usual?: number;
-  /** What it is counted in, for error messages. */
+  /** What it is counted in. An option's errors name it. */
   unit?: string;
 }
 
@@ -74,7 +77,12 @@ const LONGEST_GAP = 4096;
 const TIME_LAPSE_SECONDS = 1 / 30;
 
 /** Half of the range of a float, so that the difference of any two is one too. */
-const FLOAT = between(-LARGEST_FLOAT / 2, LARGEST_FLOAT / 2);
+const FLOAT = rule(
+  "a number within 1.7e38 of 0",
+  (value) => typeof value === "number" && Math.abs(value) <= LARGEST_FLOAT / 2,
+);
+const objectLike = (example: string): Check =>
+  rule(`an object such as ${example}`, (value) => typeof value === "object" && value !== null);
 const QUANTITY_RULES = { max: FLOAT, min: optional(FLOAT), usual: optional(FLOAT), unit: optional(text) };
 const SWEEP_RULES = { every: optional(wholeBetween(1, LONGEST_GAP)), rule: callable };
 const DEFINITION_RULES = {
@@ -82,7 +90,7 @@ const DEFINITION_RULES = {
   layers: optional(anObject),
   options: optional(anObject),
   reads: optional(arrayOf(PROCESS)),
-  sweeps: arrayOf(later),
+  sweeps: arrayOf(objectLike("{ rule: (cell) => ({ ... }) }")),
 };
 
 /** Runs some checks, and puts words before the message of any error. */
@@ -101,8 +109,9 @@ function quantitiesOf(
 ): [string, Option & Required<Omit<Quantity, "unit">>][] {
   return Object.entries(given).map(([name, quantity]) => {
     checkName(what, name);
+    objectLike("{ max: 1 }")(name, quantity);
     return within(name, () => {
-      const { max, min = 0, usual = 0, unit } = checkFields(quantity, QUANTITY_RULES);
+      const { max, min = 0, usual = clamp(0, min, max), unit } = checkFields(quantity, QUANTITY_RULES);
       between(min, LARGEST_FLOAT)("max", max);
       between(min, max)("usual", usual);
       return [name, { min, max, usual, unit }];
@@ -204,6 +213,9 @@ function processOf(definition: Definition): Declaration {
     joinCore,
   });
   checkAmong(process, [], [process]);
+  for (const part of namesIn({ layers: own, options })) {
+    ADVICE.set(part, `. The process ${show(name)} has a ${show(part)}: is that in the option processes?`);
+  }
   return process;
 }
 

@@ -22,6 +22,13 @@ export function joinCore(added: readonly Added[]): Model {
     view: (features) => (
       { writes: [], outputs: [...viewKernel(features).outputs!, ...shown.map(([, layer]) => viewOf(layer))] }
     ),
+    showLayers({ layers, absent }, arrays): void {
+      for (const [index, [name, { usual }]] of shown.entries()) {
+        const values = arrays.at(index - shown.length)!;
+        const stored = layers?.[name];
+        for (let i = 0; i < values.length; i++) values[i] = absent?.[i] ? 0 : usual + (stored?.[i] ?? 0);
+      }
+    },
     accounts: (ledger, totals) => (
       { processes: Object.fromEntries(added.map(({ name, terms }) => [name, Number(totals[terms![ledger]![0]])])) }
     ),

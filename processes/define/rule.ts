@@ -47,7 +47,8 @@ const refusingUnknown = <T extends object>(cell: T): T =>
   new Proxy(cell, {
     get(target, name): unknown {
       if (typeof name === "symbol" || name in target) return target[name as keyof T];
-      throw new RangeError(`a cell has no ${show(name)}; it has ${Object.keys(target).join(", ")}`);
+      const others = "For a layer of another process, list that process in reads";
+      throw new RangeError(`a cell has no ${show(name)}; it has ${Object.keys(target).join(", ")}. ${others}`);
     },
   });
 

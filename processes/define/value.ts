@@ -100,7 +100,8 @@ export class Value {
   }
   /** This, kept within two limits. */
   clamp(least: Operand, most: Operand): Value {
-    return this.max(least).min(most);
+    const [low, high] = [floatOf("the first argument of clamp", least), floatOf("the second argument of clamp", most)];
+    return asValue(own(this).max(low).min(high));
   }
   /** This with the other sign. */
   neg(): Value {
@@ -125,6 +126,16 @@ export class Value {
   /** Whether this is less. */
   lt(other: Operand): Condition {
     return compare(this, "lt", other);
+  }
+  /** Whether this is greater or equal. */
+  gte(other: Operand): Condition {
+    floatOf("the argument of gte", other);
+    return this.gt(other).or(this.eq(other));
+  }
+  /** Whether this is less or equal. */
+  lte(other: Operand): Condition {
+    floatOf("the argument of lte", other);
+    return this.lt(other).or(this.eq(other));
   }
   /** Whether the two are equal. */
   eq(other: Operand): Condition {

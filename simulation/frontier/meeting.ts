@@ -12,7 +12,6 @@ import { type Pair, pairsOf, type Side, sidesOf } from "./sides.ts";
 
 /** A corner may still be at the edge once one of its sides has ground, but the river from that side now comes by itself. */
 function stopInflowAtCorners(sim: Simulation, { length }: Side, pairs: readonly Pair[]): void {
-  if (!sim.extras.includes("inflow")) return;
   for (const { along, inner, outer } of pairs) {
     if (along > 0 && along < length - 1) continue;
     for (const at of [inner, outer]) sim.arena.floats[at + toField(sim, EXTRA.inflow)] = 0;

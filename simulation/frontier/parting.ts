@@ -38,7 +38,6 @@ const isRiver = (sim: Simulation, at: number, entering: number): boolean =>
 function keepFlowing(sim: Simulation, at: number, entering: number): void {
   const { floats } = sim.arena;
   const inflow = at + toField(sim, EXTRA.inflow);
-  if (!sim.extras.includes("inflow")) return;
   const keepsInlet = entering === 0 && floats[at + toField(sim, water)] > 0 && floats[inflow] < 0;
   if (!keepsInlet) floats[inflow] = isRiver(sim, at, entering) ? entering : 0;
 }
@@ -94,6 +93,5 @@ export function* part(sim: Simulation, rect: Rect, verdicts?: SeaVerdicts): Work
     if (!isCorner) setDrift(sim, inner, driftAt(sim, outer));
   }
   yield* markSea(sim, rect, verdicts);
-  const fields = sim.extras.includes("inflow") ? [rim, EXTRA.inflow] : [rim];
-  for (const { tile } of partsOf(sim, grown(rect, 1))) commit(sim, tile, fields);
+  for (const { tile } of partsOf(sim, grown(rect, 1))) commit(sim, tile, [rim, EXTRA.inflow]);
 }

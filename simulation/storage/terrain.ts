@@ -8,6 +8,7 @@ import {
   checkRange,
   objectWith,
   oneOf,
+  refusal,
   show,
   wholeBetween,
 } from "../../base/checks.ts";
@@ -41,7 +42,7 @@ export function checkProperties(
   const known = [...place, ...GRID_CELLS, ...inputsOf(model), "inlets"];
   for (const [name, value] of Object.entries(terrain)) {
     if (value === undefined || known.includes(name) || RESULT_ONLY.includes(name)) continue;
-    throw new RangeError(`unknown property ${show(name)}; the properties are ${known.join(", ")}`);
+    throw refusal(`unknown property ${show(name)}; the properties are ${known.join(", ")}`, name);
   }
 }
 

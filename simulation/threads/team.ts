@@ -4,7 +4,6 @@ import { FIXED_SIZES, type Program } from "../../kernels/emit/program.ts";
 import type { Simulation } from "../simulation.ts";
 import type { Pours } from "../sources/pour.ts";
 import { allocate } from "../storage/arena.ts";
-import { wake } from "../storage/tiles.ts";
 import { type Assignment, JOB, PLACES, TABLE } from "./jobs.ts";
 import { countTurnover, type Pooled, threadsOfPool } from "./pool.ts";
 import type { Reply } from "./worker.ts";

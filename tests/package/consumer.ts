@@ -1,6 +1,7 @@
 // Type-checked against the installed package by scripts/check_package; never run.
 import { createWorld } from "bitecs";
-import { addTerrain, createErosion, type Grid, readTerrain, runTicks } from "bitecs-erosion";
+import { addTerrain, createErosion, createLandscape, type Grid, layerAt, readTerrain, runTicks } from "bitecs-erosion";
+import { defineProcess } from "bitecs-erosion/processes";
 import { readHeightmap, writeHeightmap } from "bitecs-erosion/io";
 
 const erosion = createErosion(createWorld(), { cellSize: 10 });
@@ -18,3 +19,15 @@ runTicks({ ...erosion }, 1);
 readTerrain(erosion).heights satisfies string;
 // @ts-expect-error: a file needs a name.
 await readHeightmap(await writeHeightmap(grid, { name: "map.png" }), {});
+
+const moss = defineProcess({
+  name: "moss",
+  layers: { moss: { max: 1 } },
+  sweeps: [{ rule: ({ moss }) => ({ moss: moss.add(0.1) }) }],
+});
+const mossy = createErosion(createWorld(), { processes: [moss] });
+layerAt(mossy, "moss", 0, 0);
+// @ts-expect-error There is no such layer.
+export const misspelt = () => layerAt(mossy, "mos", 0, 0);
+export const endless = () =>
+  createLandscape({ heightAt: (x) => x, cellSize: 1, processes: [moss], moss: (x) => Math.sin(x) ** 2 });

@@ -109,7 +109,6 @@ const CHUNKS: Feature<Chunks> = {
     list: [],
     byKey: new Map(),
     loaded: new Map(),
-    loadedBounds: undefined,
     pending: new Map(),
     reserved: new Set(),
     flagged: new Set(),

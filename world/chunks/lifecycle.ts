@@ -28,6 +28,8 @@ export interface Outline extends Rect {
   readonly grains?: Int32Array;
   readonly heights?: Float32Array;
   readonly absent?: Uint8Array;
+  /** Those of the processes are shown from here, or else with their usual values. */
+  readonly layers?: Ground["layers"];
 }
 
 /** The rule for the cells of a chunk, as a change or a save gives them. */
@@ -148,6 +150,7 @@ export function createChunk(live: Live, outline: Outline): ChunkRecord {
   chunks.byKey.set(keyOf(chunks, chunk), chunk);
   for (const other of chunk.neighbours) other.neighbours.push(chunk);
   showOutline(live, outline, chunk.arrays[HEIGHTS]);
+  live.sim.model.showLayers?.(outline, chunk.arrays);
   giveComponents(live, chunk);
   markChanged(live, chunk, allCellsOf(chunk));
   chunks.hooks.rivers?.added(chunk);

@@ -46,10 +46,8 @@ const PUBLISHER: Feature<Publisher> = {
     snapshots: false,
     version: 0,
     tick: 0,
-    chunk: undefined,
     stagedAt: 0,
     parts: 0,
-    previews: undefined,
   }),
 };
 

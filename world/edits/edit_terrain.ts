@@ -48,7 +48,7 @@ export const EDIT: ChangeKind<"edit", { edit: Edit; preview: boolean }, { id: nu
     const stroke = strokeOf(edit, canvasOf(live));
     // How deep a spade gets is not known until it meets the rock.
     const isLimited = edit.kind === "lower" && (edit.material ?? "rock") !== "rock";
-    const isVisible = stroke.target === "bed" && !isLimited || stroke.target === "water";
+    const isVisible = stroke.target === "bed" && !isLimited || live.sim.views.includes(stroke.target);
     const id = claimEdit(live, edit, tick);
     pendingOf(live);
     return { id, preview: preview && isVisible ? startPreview(live, edit, stroke) : undefined };

@@ -9,7 +9,6 @@ import { markChanged } from "../chunks/changed.ts";
 import { type ChunkRecord, chunksIn, chunksOf, SHOW_AGAIN } from "../chunks/chunks.ts";
 import { isPublishing, publisherOf } from "../chunks/publish.ts";
 import { type Feature, type Live, stateOf } from "../live.ts";
-import { latticeOf } from "../placement.ts";
 import { displacedBy } from "./displace.ts";
 import { canvasOf, type Edit } from "./edit.ts";
 import { type HeightAt, heightsIn, NO_HEIGHTS, type Stroke, strokeOf } from "./stroke.ts";
@@ -45,13 +44,18 @@ function* heightsShown({ chunk, arrays }: Canvas, rect: Rect, grain: number): Wo
   return heightsIn(grains, rect);
 }
 
-function* paint(canvas: Canvas, stroke: Stroke, grain: number): Work {
+function* paint(live: Live, canvas: Canvas, stroke: Stroke): Work {
+  const { grain, layers } = canvasOf(live);
+  const layer = layers[stroke.target];
+  const values = canvas.arrays[live.sim.views.indexOf(stroke.target)];
   const { chunk, arrays: { [HEIGHTS]: heights, [WATER]: water } } = canvas;
   const cells = intersection(stroke.rect, chunk);
   const heightAt = stroke.looksAround ? yield* heightsShown(canvas, grown(cells, 1), grain) : NO_HEIGHTS;
   const paintCell = (i: number, j: number, at: number): void => {
-    if (stroke.target === "water") {
-      water[at] = Math.max(0, water[at] + stroke.valueAt(i, j, 0, heightAt) * grain);
+    if (values) {
+      values[at] = layer.kind === "mask"
+        ? stroke.valueAt(i, j, values[at] - layer.usual, heightAt) + layer.usual
+        : Math.max(0, values[at] + stroke.valueAt(i, j, 0, heightAt) * grain);
       return;
     }
     const old = toGrains(heights[at], grain);
@@ -79,7 +83,7 @@ function* paintAll(live: Live, canvas: Canvas, version: number): Work {
   const previews = stateOf(live, PREVIEWS);
   prune(live, previews);
   for (const { stroke, appliedAt } of previews) {
-    if (appliedAt > version && overlaps(stroke.rect, canvas.chunk)) yield* paint(canvas, stroke, latticeOf(live).grain);
+    if (appliedAt > version && overlaps(stroke.rect, canvas.chunk)) yield* paint(live, canvas, stroke);
   }
 }
 
@@ -96,13 +100,13 @@ const PREVIEWS: Feature<Set<Preview>> = {
   },
 };
 
-/** Shows an edit to the ground or the water at once. */
+/** Shows an edit to the ground, the water or a process's layer at once. */
 export function startPreview(live: Live, edit: Edit, stroke: Stroke): Preview {
   const preview = { edit, stroke, appliedAt: Infinity };
   stateOf(live, PREVIEWS).add(preview);
   for (const chunk of chunksIn(chunksOf(live), stroke.rect)) {
     const cells = intersection(stroke.rect, chunk);
-    complete(paint({ chunk, arrays: chunk.arrays }, stroke, latticeOf(live).grain));
+    complete(paint(live, { chunk, arrays: chunk.arrays }, stroke));
     markChanged(live, chunk, { ...cells, x: cells.x - chunk.x, y: cells.y - chunk.y });
   }
   return preview;

@@ -50,7 +50,7 @@ const CHUNKS_IN_SLICE = 64;
 
 const REFEREE: Feature<Referee> = {
   outlivesRewind: true,
-  create: () => ({ history: [], version: -1, requests: [], measurement: undefined }),
+  create: () => ({ history: [], version: -1, requests: [] }),
   closed(referee, successor): void {
     referee.history.length = 0;
     if (successor) successor.features.set(REFEREE, referee);

@@ -24,7 +24,7 @@ export function checkProcesses({ added }: Model, content: unknown): void {
   refusingDamage(() => arrayOf(objectWith({ name: text, layers: names, options: names }))("processes", processes));
   for (const { name, layers, options } of processes) {
     const own = added.find((process) => process.name === name);
-    const needs = `it was saved with the process ${show(name)}`;
+    const needs = `the file was saved with the process ${show(name)}`;
     if (!own) throw new RangeError(`${needs}, which this world lacks: add that to the processes of createErosion`);
     const lacking = [
       ...layers.filter((layer) => !(layer in own.layers)),
