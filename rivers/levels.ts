@@ -259,6 +259,7 @@ export function* levelCourses(
   }
   for (const { course, start } of free) {
     course.vertices.set(trough.vertices.subarray(start * VERTEX, start * VERTEX + course.vertices.length));
+    yield;
     fill(course, levelling);
     yield;
   }

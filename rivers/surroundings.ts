@@ -42,6 +42,7 @@ function* dryLine(
   steps: readonly number[],
   alter: (vertex: Float64Array, step: number) => void,
 ): Work<Float64Array> {
+  yield;
   const line = new Float64Array(steps.length * VERTEX);
   for (const [step, i] of steps.entries()) {
     const vertex = line.subarray(step * VERTEX, (step + 1) * VERTEX);
@@ -122,6 +123,7 @@ export function* surroundingsOf(courses: readonly Course[], cellSize: number): W
   const lines: Float64Array[] = [];
   for (const course of courses) {
     if (!course.floodplain || course.stagnant) continue;
+    yield;
     lines.push(yield* floodplainOf(course, cellSize));
     lines.push(yield* barsOf(course, cellSize));
   }

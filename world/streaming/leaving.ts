@@ -8,7 +8,7 @@ import { stir } from "../../grid/noise.ts";
 import { grainOf } from "../../processes/options.ts";
 import { deposits, EXTRA, flux, water, wear } from "../../processes/state.ts";
 import type { Simulation } from "../../simulation/simulation.ts";
-import { addWaterAt, driftAt, eachGroundCell, seaInGrains, setDrift, toField } from "../../simulation/storage/cells.ts";
+import { addWaterAt, eachGroundCell, seaInGrains, toField } from "../../simulation/storage/cells.ts";
 import type { Ground } from "../../simulation/storage/terrain.ts";
 import type { Part } from "../../simulation/storage/tiles.ts";
 import type { ChunkRecord } from "../chunks/chunks.ts";
@@ -64,12 +64,14 @@ export function* hasChanged(
   if (freshPools === undefined || freshLayers !== (yield* checksumOfLayers(sim, parts))) return true;
   const sea = seaInGrains(sim);
   const toWater = toField(sim, water);
+  const toBaseline = toField(sim, EXTRA.baseline);
   let farthest = 0;
   let pools = 0;
   for (const cells of parts) {
     yield* eachGroundCell(sim, cells, (_i, _j, at) => {
-      farthest = Math.max(farthest, Math.abs(driftAt(sim, at)));
-      pools += poolAt(sim.arena.ints[at], sim.arena.floats[at + toWater], sea);
+      const { ints, floats } = sim.arena;
+      farthest = Math.max(farthest, Math.abs(ints[at] - ints[at + toBaseline] | 0));
+      pools += poolAt(ints[at], floats[at + toWater], sea);
     });
   }
   return farthest * grainOf(sim.physics) > depth || Math.abs(pools - freshPools) > PUDDLE;
@@ -81,16 +83,17 @@ const rounded = (grains: number): number => Math.round(grains / THINNEST_LAYER) 
 export function* lighten(sim: Simulation, { parts }: ChunkRecord): Work {
   const toWater = toField(sim, water);
   const toMotion = [...flux, EXTRA.rise].map((field) => toField(sim, field));
+  const toBaseline = toField(sim, EXTRA.baseline);
   const toLayers = [deposits, wear].map((field) => toField(sim, field));
   for (const cells of parts) {
     yield* eachGroundCell(sim, cells, (_i, _j, at) => {
       const { ints, floats } = sim.arena;
       const depth = floats[at + toWater];
       const faintest = depth < FILM ? Infinity : STILL * depth;
-      if (depth < FILM) sim.water.unloaded += addWaterAt(sim, at, -depth);
+      if (depth > 0 && depth < FILM) sim.water.unloaded += addWaterAt(sim, at, -depth);
       for (const to of toMotion) if (Math.abs(floats[at + to]) < faintest) floats[at + to] = 0;
       for (const to of toLayers) ints[at + to] = rounded(ints[at + to]);
-      setDrift(sim, at, rounded(driftAt(sim, at)));
+      ints[at + toBaseline] = ints[at] - rounded(ints[at] - ints[at + toBaseline] | 0);
     });
   }
 }
