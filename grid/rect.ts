@@ -1,3 +1,5 @@
+import { clamp, hypot } from "./math.ts";
+
 /** A rectangle of cells. */
 export interface Rect {
   /** Its first column. */
@@ -99,3 +101,7 @@ export function copyCells<T extends Float32Array | Float64Array | Int32Array | U
     to.set(from.subarray(start, start + shared.columns), (y - b.y) * b.columns + shared.x - b.x);
   }
 }
+
+/** How far a point lies from a rectangle, whose far sides are at its `columns` and `rows`. It is 0 inside. */
+export const distanceTo = ({ x, y, columns, rows }: Rect, at: Pick<Rect, "x" | "y">): number =>
+  hypot(at.x - clamp(at.x, x, x + columns), at.y - clamp(at.y, y, y + rows));

@@ -1,6 +1,6 @@
 /**
- * The WebAssembly instructions that the emitters use, under the names and numbers that the spec gives them. Each is a function
- * from the code for its operands to the code for its result. The tests hold every one against watr's bytes.
+ * The WebAssembly instructions that the emitters use, under the numbers that the spec gives them, and mostly its names. Each is a
+ * function from the code for its operands to the code for its result. The tests hold every one against watr's bytes.
  */
 
 /** Bytes in nested lists, with names in place of the indexes of locals. */

@@ -6,7 +6,7 @@ import { copyFunction, haloFunctions } from "./halo.ts";
 import type { Layout } from "./layout.ts";
 import { markFunctions } from "./marks.ts";
 import { schedule } from "./schedule.ts";
-import { kernelFunctions, type Use } from "./wasm.ts";
+import { kernelFunctions, type Use, writtenBy } from "./wasm.ts";
 
 /** See halo.ts. */
 export interface Movers {
@@ -85,7 +85,7 @@ export function* linking(memory: WebAssembly.Memory, layout: Layout, kernel: Ker
     yield;
     const module = new WebAssembly.Module(bytes);
     yield;
-    const written = bitsOf(layout, kernel.writes.map(([{ name }]) => name));
+    const written = bitsOf(layout, writtenBy(kernel));
     compiled.set(key, { module, written, touched: written | bitsOf(layout, schedule(kernel).read) });
   }
   const program = compiled.get(key)!;

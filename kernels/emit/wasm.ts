@@ -62,7 +62,7 @@ interface Walk {
 
 const eitherOf = (words: Code[]): Code => words.reduce((a, b) => i32.or(a, b));
 
-const markOfRow = (list: Code, ahead: number): Code => i32.add(list, times(plus("row", ahead), 4));
+const markOfRow = (list: Code): Code => i32.add(list, times(get("row"), 4));
 
 /** Does some code for each run of marks in the local `wanted`, from the vector `first` to the one before `last`. */
 function eachRun(body: Code): Code {
@@ -115,7 +115,7 @@ function lastPass(emitter: Emitter, step: Code, { found }: Walk, over: (run: Cod
   return [
     set("found", splat(0)),
     over([set("bit", i32x4.splat(i32.shl(int(1), get("first")))), sweepRun(emitter, pass, markingStep)]),
-    i32.store(0, markOfRow(found, 0), eitherOf([a, b, c, d, ...beside])),
+    i32.store(0, markOfRow(found), eitherOf([a, b, c, d, ...beside])),
     set("busy", int(OUTCOME.again)),
     totals,
   ];
@@ -131,7 +131,7 @@ function sweepRow(emitter: Emitter, pass: Pass, walk: Walk): Code {
   const row = [setUp, isLast ? lastPass(emitter, step, walk, over) : over(sweepRun(emitter, pass, step))];
   const hasBegun = i32.lt_s(get("y"), plus("row", bottom - top + 1));
   if (!wanted) return when(hasBegun, row);
-  const needing = Array.from({ length: bottom - top + 1 }, (_, ahead) => i32.load(4 * ahead, markOfRow(wanted, 0)));
+  const needing = Array.from({ length: bottom - top + 1 }, (_, ahead) => i32.load(4 * ahead, markOfRow(wanted)));
   const findWanted = set("wanted", i32.and(get("inside"), eitherOf(needing)));
   return when(hasBegun, findWanted, when(get("wanted"), row));
 }
@@ -151,7 +151,7 @@ function fetchAhead(layout: Layout, slots: readonly number[], wanted: Code): Cod
   // A processor fetches ahead for itself along a row that is all wanted.
   const isPatchy = i32.ne(get("wanted"), int(-1));
   const row = [
-    set("wanted", i32.load(0, markOfRow(wanted, 0))),
+    set("wanted", i32.load(0, markOfRow(wanted))),
     when(i32.mul(get("wanted"), isPatchy), loop(fetch, get("wanted"))),
   ];
   return repeat("row", { step: 1, end: int(layout.rows) }, row);
@@ -207,7 +207,8 @@ function* rowsOf(kernel: Kernel, layout: Layout, walk: Walk): Work<Rows> {
   return { code, borrowed: plan.borrowed, integers: [INTEGERS, ...late.map((slot) => `block${slot}`)].join(" ") };
 }
 
-const writtenBy = ({ writes }: Kernel): string[] => writes.map(([{ name }]) => name);
+/** The names of the fields that a kernel writes. */
+export const writtenBy = ({ writes }: Kernel): string[] => writes.map(([{ name }]) => name);
 
 /** A function that does every cell that it is given. With `found`, it marks there where its alarm holds. */
 function* plainFunction(kernel: Kernel, layout: Layout, { use, found }: Walk & { use: Use }): Work<Compiled> {

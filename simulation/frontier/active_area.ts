@@ -1,7 +1,7 @@
 /** Limits the simulation to the tiles near some points. To their neighbours, paused ground is an open border. */
 import { inSlices, type Work } from "../../base/work.ts";
 import { VOID } from "../../grid/fixed_point.ts";
-import { clamp, hypot } from "../../grid/math.ts";
+import { distanceTo } from "../../grid/rect.ts";
 import { bed } from "../../processes/state.ts";
 import { PAUSED } from "../../processes/water/border.ts";
 import type { Simulation } from "../simulation.ts";
@@ -30,8 +30,7 @@ function showingPaused(sim: Simulation, tile: Tile, run: () => void): void {
 /** The area of some circles, in cells. With `null` there is none. */
 export function activeAreaOf(sim: Simulation, circles: readonly Circle[] | null): ActiveArea | null {
   return circles && {
-    excludes: ({ x, y, columns, rows }) =>
-      circles.every((at) => hypot(at.x - clamp(at.x, x, x + columns), at.y - clamp(at.y, y, y + rows)) > at.radius),
+    excludes: (cells) => circles.every((at) => distanceTo(cells, at) > at.radius),
     showingPaused: (tile, run) => showingPaused(sim, tile, run),
   };
 }

@@ -1,8 +1,7 @@
 /** Which places are within reach of some viewers. Circles are in cells here. */
 import { between, type Check, finite, objectWith } from "../../base/checks.ts";
 import type { Point } from "../../grid/grid.ts";
-import { clamp, hypot } from "../../grid/math.ts";
-import { blockKey, blocksOf, CELL_LIMIT, positionsIn } from "../../grid/rect.ts";
+import { blockKey, blocksOf, CELL_LIMIT, distanceTo, positionsIn } from "../../grid/rect.ts";
 import type { Circle } from "../../simulation/storage/tiles.ts";
 import type { Live } from "../live.ts";
 import { inCells, latticeOf } from "../placement.ts";
@@ -36,10 +35,8 @@ const marginOf = ({ chunkSize }: Live, ring: Ring): number => MARGINS[ring] * Ma
 /** How far the chunk that starts at a cell lies outside the nearest circle. It is negative inside. */
 export function distanceOutside({ chunkSize }: Live, viewers: readonly Circle[], { x, y }: Point): number {
   let least = Infinity;
-  for (const at of viewers) {
-    const distance = hypot(at.x - clamp(at.x, x, x + chunkSize), at.y - clamp(at.y, y, y + chunkSize)) - at.radius;
-    least = Math.min(least, distance);
-  }
+  const cells = { x, y, columns: chunkSize, rows: chunkSize };
+  for (const at of viewers) least = Math.min(least, distanceTo(cells, at) - at.radius);
   return least;
 }
 
